@@ -1,0 +1,16 @@
+# Makes the static library halation_<name> of the .cpp files in the calling folder. The other arguments are the
+# layers and libraries that it may use.
+function(halation_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(halation_${name} STATIC ${sources})
+  target_include_directories(halation_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(halation_${name} PUBLIC ${ARGN})
+endfunction()
+
+add_subdirectory(base)
+
+add_subdirectory(image)
+
+add_subdirectory(kernels)
+
+add_subdirectory(preset)

@@ -1,0 +1,1 @@
+halation_layer(base fmt::fmt nlohmann_json::nlohmann_json)

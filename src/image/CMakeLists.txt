@@ -1,0 +1,1 @@
+halation_layer(image halation_base)

@@ -1,0 +1,47 @@
+#include "image/frame.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "image/memory.h"
+
+namespace halation {
+
+bool size_is_allowed(std::int64_t width, std::int64_t height) {
+  return width > 0 && height > 0 && width <= max_frame_side && height <= max_frame_side &&
+         width * height <= max_frame_pixels;
+}
+
+std::string size_refusal(std::int64_t width, std::int64_t height) {
+  return fmt::format(
+      "{}x{} is outside the limits of 1 to {} pixels a side and {} megapixels. Use another size.", width,
+      height, max_frame_side, max_frame_pixels / 1'000'000);
+}
+
+Frame Frame::allocate(Size size, const PixelFormat& format) {
+  Frame frame{size, format};
+  std::array<std::size_t, 5> starts{};
+  for (int plane = 0; plane < format.planes(); ++plane) {
+    const std::size_t bytes = frame.row_bytes(plane) * format.plane_size(size, plane).height;
+    starts[plane + 1] = starts[plane] + (bytes + 63) / 64 * 64;
+  }
+  frame.owner = allocate_pixels(starts[format.planes()]);
+  for (int plane = 0; plane < format.planes(); ++plane) {
+    frame.planes[plane] = {static_cast<std::uint8_t*>(frame.owner.get()) + starts[plane],
+                           static_cast<std::ptrdiff_t>(frame.row_bytes(plane))};
+  }
+  return frame;
+}
+
+bool identical(const Frame& a, const Frame& b) {
+  if (a.size != b.size || a.format != b.format) return false;
+  for (int plane = 0; plane < a.format.planes(); ++plane) {
+    for (int y = 0; y < a.format.plane_size(a.size, plane).height; ++y) {
+      if (std::memcmp(a.row(y, plane), b.row(y, plane), a.row_bytes(plane)) != 0) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace halation

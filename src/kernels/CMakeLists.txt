@@ -1,0 +1,5 @@
+halation_layer(kernels halation_image hwy::hwy)
+# Highway's one-lane fallback lacks shuffles, so ask for the emulated 128-bit one. Highway avoids it on GCC 12.2
+# for a fault in the auto-vectoriser, which these kernels have no use for.
+target_compile_definitions(halation_kernels PRIVATE HWY_BROKEN_EMU128=0)
+target_compile_options(halation_kernels PRIVATE -fno-tree-vectorize)

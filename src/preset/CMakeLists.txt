@@ -1,0 +1,1 @@
+halation_layer(preset halation_kernels TBB::tbb)

@@ -1,0 +1,1 @@
+#include "preset/look.h"

@@ -1,0 +1,21 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(halation_test_support STATIC ${support})
+target_include_directories(halation_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(halation_test_support PUBLIC HALATION_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                        HALATION_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(halation_test_support PUBLIC halation_image Catch2::Catch2)
+# Tests spend their time in the product, so optimising them only slows the build.
+target_compile_options(halation_test_support PUBLIC -O0)
+set_source_files_properties(support/frames.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+# Makes the test program test_<folder> of the .cpp files in that folder. The other arguments are what it links.
+function(halation_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE halation_test_support ${ARGN})
+  add_test(NAME ${folder} COMMAND test_${folder})
+endfunction()
+
+halation_tests(base halation_base)

@@ -14,3 +14,7 @@ add_subdirectory(image)
 add_subdirectory(kernels)
 
 add_subdirectory(preset)
+
+add_subdirectory(render)
+
+add_subdirectory(cli)

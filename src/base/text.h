@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -22,5 +23,6 @@ std::string lowercase(std::string_view text);
 
 /// The finite number that the whole of `text` spells, in any locale.
 std::optional<double> parse_number(std::string_view text);
+std::optional<std::int64_t> parse_integer(std::string_view text);
 
 }  // namespace halation

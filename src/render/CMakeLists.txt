@@ -1,0 +1,1 @@
+halation_layer(render halation_preset)

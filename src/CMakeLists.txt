@@ -15,6 +15,8 @@ add_subdirectory(kernels)
 
 add_subdirectory(preset)
 
+add_subdirectory(media)
+
 add_subdirectory(render)
 
 add_subdirectory(cli)

@@ -1,0 +1,3 @@
+halation_layer(media halation_image)
+
+add_subdirectory(still)

@@ -1,0 +1,1 @@
+halation_layer(still halation_media halation_kernels TBB::tbb)

@@ -1,1 +1,1 @@
-halation_layer(render halation_preset)
+halation_layer(render halation_preset halation_still)

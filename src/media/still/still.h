@@ -44,11 +44,16 @@ struct WriteOptions {
   /// 1 to 100, for JPEG and WebP. Unset, JPEG takes 95 and WebP is lossless.
   std::optional<int> quality;
   IfExists if_exists = IfExists::replace;
+  /// Lets a PNG that turns out grey be stored as grey, in a third of the time. See allows_grey().
+  bool allow_grey = false;
 };
 
+/// Whether a grey result from `source` should be stored as grey: the source is, or else the look took its
+/// colour. Not a black frame among coloured ones, which would make a video encoder take them all for grey.
+bool allows_grey(const Frame& source);
+
 /// The pixel format that `format` stores for a picture read as `source`: 16 bits and alpha stay where they
-/// can, and EXR is linear f32. It is always RGB, since an effect may add colour; the PNG writer stores a
-/// picture that turns out grey as grey.
+/// can, and EXR is linear f32. It is always RGB, since an effect may add colour.
 PixelFormat still_pixel_format(StillFormat format, const PixelFormat& source);
 
 /// The bytes of a file. `frame` has a pixel format that still_pixel_format() gives, or its grey counterpart.

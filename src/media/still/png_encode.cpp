@@ -3,13 +3,12 @@
 #include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
-#include <cstring>
-#include <stdexcept>
 #include <utility>
 
 #include "image/memory.h"
 #include "kernels/png_filter.h"
 #include "media/still/codecs.h"
+#include "media/still/deflater.h"
 #include "media/still/pixels.h"
 #include "media/still/png_chunks.h"
 
@@ -44,14 +43,14 @@ class StripEncoder {
         row_bytes_(std::size_t(frame.size.width) * stored.pixel_bytes()),
         plain_(margin + row_bytes_ + png_row_slack),
         above_(plain_),
-        capacity_(max_rows * (row_bytes_ + 1) * 9 / 8 + 1024),
-        memory_(allocate_pixels(ISAL_DEF_LVL2_DEFAULT + 2 * capacity_)),
-        filtered_(static_cast<std::uint8_t*>(memory_.get()) + ISAL_DEF_LVL2_DEFAULT) {}
+        filtered_(allocate_pixels(max_rows * (row_bytes_ + 1) + png_row_slack)),
+        deflater_(max_rows * (row_bytes_ + 1)) {}
 
   Strip encode(int top, int rows) {
-    const std::size_t bytes = filter_rows(top, rows, best_filter(top, rows));
-    Strip strip{.adler = isal_adler32(1, filtered_, bytes), .filtered_bytes = bytes};
-    append_png_chunk(strip.chunk, "IDAT", deflate(bytes, top + rows == frame_.size.height));
+    const auto [filter, effort] = choose_method(top, rows);
+    const std::span<std::uint8_t> bytes = filter_rows(top, rows, filter);
+    Strip strip{.adler = isal_adler32(1, bytes.data(), bytes.size()), .filtered_bytes = bytes.size()};
+    append_png_chunk(strip.chunk, "IDAT", deflater_.compress(bytes, effort));
     return strip;
   }
 
@@ -60,17 +59,23 @@ class StripEncoder {
 
   /// Shaded pictures gain from prediction, while flat and dithered ones repeat themselves better without it.
   /// Compressing a few rows tells them apart more surely than any statistic.
-  PngFilter best_filter(int top, int rows) {
-    const int trial_rows = std::max(1, rows / 20);
-    const auto size_with = [&](PngFilter filter) {
-      return deflate(filter_rows(top + (rows - trial_rows) / 2, trial_rows, filter), false).size();
+  std::pair<PngFilter, Effort> choose_method(int top, int rows) {
+    const int trial_rows = std::min(rows, std::max(4, rows / 20));
+    const auto ratio_with = [&](PngFilter filter) {
+      const std::span<std::uint8_t> bytes = filter_rows(top + (rows - trial_rows) / 2, trial_rows, filter);
+      return double(bytes.size()) / double(deflater_.compress(bytes, Effort::quick).size());
     };
-    return size_with(PngFilter::none) < size_with(PngFilter::paeth) ? PngFilter::none : PngFilter::paeth;
+    const double plain = ratio_with(PngFilter::none);
+    const double predicted = ratio_with(PngFilter::paeth);
+    const bool is_flat = plain > 2.5 && predicted < 1.15 * plain;
+    if (is_flat) return {PngFilter::none, Effort::thorough};
+    return {predicted > plain ? PngFilter::paeth : PngFilter::none, Effort::quick};
   }
 
-  std::size_t filter_rows(int top, int rows, PngFilter filter) {
+  std::span<std::uint8_t> filter_rows(int top, int rows, PngFilter filter) {
     top > 0 ? store_row(top - 1, &above_[margin]) : std::fill(above_.begin(), above_.end(), 0);
-    std::uint8_t* out = filtered_;
+    auto* const start = static_cast<std::uint8_t*>(filtered_.get());
+    std::uint8_t* out = start;
     for (int y = top; y < top + rows; ++y, out += row_bytes_ + 1) {
       store_row(y, &plain_[margin]);
       *out = static_cast<std::uint8_t>(filter);
@@ -78,7 +83,7 @@ class StripEncoder {
                       std::size_t(stored_.pixel_bytes())});
       plain_.swap(above_);
     }
-    return out - filtered_;
+    return {start, out};
   }
 
   void store_row(int y, std::uint8_t* out) const {
@@ -88,31 +93,13 @@ class StripEncoder {
     std::transform(samples, samples + row_bytes_ / 2, samples, [](std::uint16_t v) { return htobe16(v); });
   }
 
-  /// Raw deflate blocks that end on a byte, so that the next strip's can follow.
-  std::string_view deflate(std::size_t bytes, bool last) {
-    isal_deflate_stateless_init(stream_.get());
-    stream_->level = 2;
-    stream_->level_buf = static_cast<std::uint8_t*>(memory_.get());
-    stream_->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
-    stream_->flush = FULL_FLUSH;
-    stream_->end_of_stream = last ? 1 : 0;
-    stream_->next_in = filtered_;
-    stream_->avail_in = bytes;
-    stream_->next_out = filtered_ + capacity_;
-    stream_->avail_out = capacity_;
-    if (isal_deflate_stateless(stream_.get()) != COMP_OK) throw std::logic_error("PNG compression failed");
-    return {reinterpret_cast<const char*>(filtered_ + capacity_), stream_->total_out};
-  }
-
   const Frame& frame_;
   PixelFormat stored_;
   std::size_t row_bytes_;
   std::vector<std::uint8_t> plain_;
   std::vector<std::uint8_t> above_;
-  std::size_t capacity_;
-  std::shared_ptr<void> memory_;  ///< The compressor's tables, the filtered rows, then the compressed ones.
-  std::uint8_t* filtered_;
-  std::unique_ptr<isal_zstream> stream_ = std::make_unique<isal_zstream>();
+  std::shared_ptr<void> filtered_;
+  Deflater deflater_;
 };
 
 std::string header_of(Size size, const PixelFormat& stored) {
@@ -146,7 +133,7 @@ std::string encode_png(const Frame& frame, bool allow_grey) {
   append_png_chunk(file, "IHDR", header_of(frame.size, stored));
   append_png_chunk(file, "IDAT", "\x78\x01");
   for (Strip& strip : strips) file += std::exchange(strip.chunk, {});
-  std::string trailer;
+  std::string trailer("\x03\x00", 2);  // An empty last block.
   append_big_endian(trailer, adler);
   append_png_chunk(file, "IDAT", trailer);
   append_png_chunk(file, "IEND", "");

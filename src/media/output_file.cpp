@@ -61,7 +61,10 @@ const char* remedy(int error) {
   }
 }
 
-/// Unlike canonical(), this also follows a link to a file that does not exist yet.
+fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
+}  // namespace
+
 fs::path follow_links(fs::path path) {
   std::error_code not_a_link;
   for (int hop = 0; hop < 40; ++hop) {
@@ -71,10 +74,6 @@ fs::path follow_links(fs::path path) {
   }
   return path;
 }
-
-fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
-}  // namespace
 
 /// A fresh hidden name. Whatever has it is removed on destruction or on a fatal signal.
 class OutputFile::TemporaryName {

@@ -54,6 +54,10 @@ class OutputFile {
   int fd_ = -1;
 };
 
+/// Where a write to `path` lands. Unlike canonical(), it also follows a link to a file that does not exist
+/// yet.
+std::filesystem::path follow_links(std::filesystem::path path);
+
 /// Writes a whole file through OutputFile.
 void write_file(const std::filesystem::path& path, std::string_view bytes,
                 IfExists if_exists = IfExists::replace);

@@ -23,6 +23,8 @@ InputFile::InputFile(const std::filesystem::path& path)
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"),
             [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); }) {
   if (!file_) fail();
+  // What a buffer read ahead from a pipe would be lost to the clip reader that may take over.
+  std::setvbuf(file_.get(), nullptr, _IONBF, 0);
 }
 
 std::string_view InputFile::first(std::size_t count) {

@@ -35,6 +35,11 @@ void list_below(const fs::path& folder, const fs::path& prefix, std::set<std::op
 
 }  // namespace
 
+bool is_folder(const fs::path& path) {
+  std::error_code missing;
+  return path != "-" && fs::is_directory(path, missing);
+}
+
 bool is_hidden(const fs::path& path) { return path.filename().native().starts_with('.'); }
 
 std::optional<FileId> FileId::of(const fs::path& path) {

@@ -18,6 +18,8 @@ struct FileId {
   auto operator<=>(const FileId&) const = default;
 };
 
+/// False for `-`, which is a pipe.
+bool is_folder(const std::filesystem::path& path);
 bool is_hidden(const std::filesystem::path& path);
 
 struct FolderListing {

@@ -29,9 +29,10 @@ fs::path without_extension(fs::path path) { return path.replace_extension(); }
 
 }  // namespace
 
-void require_passes_are_read(const Look& look, const PassRequest& request) {
+void require_passes_are_read(const std::vector<PassUse>& uses, const PassRequest& request) {
   std::vector<std::string> names;
-  for (const PassUse& use : look.passes()) names.push_back(use.name);
+  names.reserve(uses.size() + 1);
+  for (const PassUse& use : uses) names.push_back(use.name);
   const auto require = [&](const char* flag, const std::string& name) {
     if (std::ranges::count(names, name) > 0) return;
     throw UsageError(fmt::format(
@@ -47,12 +48,12 @@ PassPairing::PassPairing(PassRequest request) : request_(std::move(request)) {
   for (const auto& [pass, source] : request_.sources) {
     if (has_stem_mark(source) || source == "-") continue;
     std::error_code error;
-    const bool is_folder = fs::is_directory(source, error);
+    const fs::file_status status = fs::status(source, error);
     if (error) {
       throw MediaError(fmt::format("{}: cannot be read for the {} pass ({}). Check the path.",
                                    source.string(), pass, error.message()));
     }
-    if (!is_folder) continue;
+    if (!fs::is_directory(status)) continue;
     const FolderListing found = list_folder(source);
     if (!found.failures.empty()) throw MediaError(found.failures.front());
     Listing& listing = folders_[pass];
@@ -66,22 +67,28 @@ bool PassPairing::is_shared(const std::string& pass) const {
   return !folders_.contains(pass) && !has_stem_mark(request_.sources.at(pass));
 }
 
-fs::path PassPairing::find(const std::string& pass, const fs::path& name) const {
+std::vector<fs::path> PassPairing::candidates(const std::string& pass, const fs::path& name) const {
   const fs::path& source = request_.sources.at(pass);
-  if (!folders_.contains(pass)) return with_stem(source, name.stem());
+  if (!folders_.contains(pass)) return {with_stem(source, name.stem())};
 
-  std::vector<std::string> matches;
+  std::vector<fs::path> matches;
   for (auto [match, end] = folders_.at(pass).equal_range(without_extension(name)); match != end; ++match) {
-    if (match->second == name) return source / name;
+    if (match->second == name) return {source / name};
     matches.push_back(source / match->second);
   }
+  return matches;
+}
+
+fs::path PassPairing::find(const std::string& pass, const fs::path& name) const {
+  const fs::path& source = request_.sources.at(pass);
+  const std::vector<fs::path> matches = candidates(pass, name);
   if (matches.size() == 1) return matches.front();
   throw MediaError(
       matches.empty()
           ? fmt::format("{}: its {} pass is missing: there is no {}.*. Add it, or give a path with {}.",
                         name.string(), pass, (source / without_extension(name)).string(), stem_mark)
           : fmt::format("{}: its {} pass could be {}. Keep one, or give a path with {}.", name.string(), pass,
-                        join(matches, " or "), stem_mark));
+                        join({matches.begin(), matches.end()}, " or "), stem_mark));
 }
 
 PassRequest PassPairing::pair(const fs::path& name) const {

@@ -21,8 +21,8 @@ struct PassRequest {
   std::string layer(const std::string& pass) const { return layers.contains(pass) ? layers.at(pass) : ""; }
 };
 
-/// Throws UsageError, with the nearest name, for a pass that `look` does not read.
-void require_passes_are_read(const Look& look, const PassRequest& request);
+/// Throws UsageError, with the nearest name, for a pass that is not among a look's `uses`.
+void require_passes_are_read(const std::vector<PassUse>& uses, const PassRequest& request);
 
 /// Finds the passes that belong to each input of a job. Safe to share between threads.
 class PassPairing {
@@ -33,8 +33,11 @@ class PassPairing {
   const PassRequest& request() const { return request_; }
   /// Whether every input has the same file for this pass.
   bool is_shared(const std::string& pass) const;
-  /// The file of one pass. `name` is the input's path below the folder that it was found in, or else its file
-  /// name. Throws MediaError if a folder has no match, or several.
+  /// The files that could be one pass of an input. `name` is the input's path below the folder that it was
+  /// found in, or else its file name.
+  std::vector<std::filesystem::path> candidates(const std::string& pass,
+                                                const std::filesystem::path& name) const;
+  /// The one candidate. Throws MediaError if a folder has none, or several.
   std::filesystem::path find(const std::string& pass, const std::filesystem::path& name) const;
   /// The request with every source resolved by find().
   PassRequest pair(const std::filesystem::path& name) const;

@@ -4,6 +4,7 @@
 
 #include "media/still/still.h"
 #include "preset/look.h"
+#include "render/inputs.h"
 #include "render/passes.h"
 
 namespace halation {
@@ -13,30 +14,32 @@ namespace halation {
 ///     const Still still = StillLoader(look, request).load(path);
 ///     renderer.render(still.frame, still_pixel_format(format, still.frame.format), still.passes, moment);
 ///
-/// Safe to share between threads.
+/// A clip stands for its first frame. Safe to share between threads.
 class StillLoader {
  public:
   /// Reads the passes that all inputs share. Throws UsageError for a pass that `look` does not read, and
   /// MediaError for a source that is unreadable.
-  StillLoader(Look look, PassRequest request);
+  StillLoader(const Look& look, PassRequest request);
+  /// Passes that are not among `uses` are ignored.
+  StillLoader(std::vector<PassUse> uses, PassPairing pairing);
 
   const PassPairing& pairing() const { return pairing_; }
 
   /// The picture, with just the passes that the look reads: those asked for, and otherwise its own EXR
-  /// layers. `name` is as for PassPairing::find(); by default, the file's name.
+  /// layers.
+  Still load(const Input& input) const;
+  /// `name` is as for PassPairing::find(); by default, the file's name.
   Still load(const std::filesystem::path& path, const std::filesystem::path& name = {}) const;
-  /// The same for a picture that is in memory already, such as one from a pipe.
-  Still load_bytes(std::string_view bytes, const std::filesystem::path& path,
-                   const std::filesystem::path& name = {}) const;
-  /// Only the passes asked for with a source, for a picture that comes from elsewhere.
-  Passes load_passes(const std::filesystem::path& name) const;
 
  private:
   ReadOptions options_for(const PassUse& use) const;
 
-  Look look_;
+  std::vector<PassUse> uses_;
   PassPairing pairing_;
   Passes shared_;
 };
+
+/// A still, or a clip's first frame.
+Still read_first_frame(const Input& input, const ReadOptions& options = {});
 
 }  // namespace halation

@@ -32,6 +32,10 @@ if(HALATION_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
+# Where programs look for the FFmpeg module.
+set(CMAKE_BUILD_RPATH "$ORIGIN")
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}/halation")
+
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)

@@ -14,6 +14,7 @@
   /* Presets */                \
                                \
   /* Clips */                  \
+  ADD(join)                    \
                                \
   /* Help */                   \
   ADD(help)

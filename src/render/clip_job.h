@@ -42,6 +42,9 @@ struct Footage {
 /// Sorts by the numbers within names, so that 2 comes before 10.
 void sort_numerically(std::vector<std::filesystem::path>& files);
 
+/// How many numbered frames are decoded, or encoded, at once. Each holds a whole frame.
+constexpr int most_stills_in_flight = 8;
+
 /// One moving picture to render. See docs/clips.md.
 struct ClipJob {
   Footage input;
@@ -89,6 +92,8 @@ struct ClipReport {
 /// Throws UsageError or MediaError, and then leaves no output but whole numbered frames.
 ClipReport render_clip(const ClipJob& job);
 
+/// Whether the output is a still for each frame, not a container.
+bool writes_numbered_frames(const ClipJob& job);
 /// `out/walk.png` and 7 give `out/walk_000007.png`.
 std::filesystem::path numbered_frame(const std::filesystem::path& output, std::int64_t number);
 

@@ -23,8 +23,8 @@ struct ClipSink {
 struct ClipBackend {
   std::unique_ptr<ClipReader> (*open_reader)(const std::filesystem::path&, const ClipReadOptions&);
   std::shared_ptr<Tracks> (*open_soundtrack)(const std::filesystem::path&);
-  std::unique_ptr<ClipWriter> (*open_writer)(ClipSink, const ClipWriteOptions&);
-  std::vector<std::string> (*join)(const std::vector<std::filesystem::path>&, ClipSink);
+  std::unique_ptr<ClipWriter> (*open_writer)(const ClipSink&, const ClipWriteOptions&);
+  std::vector<std::string> (*join)(const std::vector<std::filesystem::path>&, const ClipSink&);
 };
 
 }  // namespace halation

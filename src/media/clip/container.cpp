@@ -10,8 +10,8 @@ namespace {
 constexpr std::array<Container, 9> containers{{
     {"mp4", "mp4", "libx264", "aac", "mov_text"},
     {"m4v", "mp4", "libx264", "aac", "mov_text"},
-    {"mov", "mov", "prores", "aac", "mov_text"},
-    {"mkv", "matroska", "libx264", "flac", "ass"},
+    {"mov", "mov", "prores", "pcm_s24le", "mov_text"},
+    {"mkv", "matroska", "libx264", "flac", "subrip"},
     {"webm", "webm", "libvpx-vp9", "libopus", "webvtt"},
     {"gif", "gif", "gif", nullptr, nullptr, /*constant_rate=*/false, /*untagged=*/true,
      /*pixel_aspect=*/false, /*streams=*/true, /*joins=*/false},

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "image/frame.h"
 
@@ -28,8 +29,13 @@ struct ClipInfo {
   Rational frame_rate{30, 1};
   /// Seconds a tick.
   Rational time_base{1, 30};
+  /// The tick at which the first frame starts; sound may begin before it.
+  std::int64_t first_start = 0;
   /// What the header suggests, for a progress bar; 0 if it does not say.
   std::int64_t estimated_frames = 0;
+  /// Whether it is a file, not a pipe.
+  bool seekable = true;
+  bool has_chapters = false;
 };
 
 struct ClipFrame {
@@ -70,8 +76,10 @@ class ClipReader {
   virtual std::optional<ClipFrame> next() = 0;
   /// Moves forward, so that next() gives exactly the frame that reading on would give at `index`.
   virtual void skip_to(std::int64_t index) = 0;
-  /// The exact number of frames, which takes a pass over the file. Throws UsageError for a pipe.
-  virtual std::int64_t count_frames() = 0;
+  /// The start of every frame, then the end of the last. It takes a pass over the file, and throws UsageError
+  /// for a pipe.
+  virtual const std::vector<std::int64_t>& timeline() = 0;
+  std::int64_t count_frames() { return std::ssize(timeline()) - 1; }
   /// Empty where there can be none.
   virtual std::shared_ptr<Tracks> tracks() = 0;
 };

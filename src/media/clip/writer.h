@@ -21,8 +21,10 @@ struct PartLabel {
   std::int64_t count = 1;
   /// The same in all parts of one render, and different for another input or other settings.
   std::uint64_t job = 0;
-  std::int64_t frames = 0;  ///< How many it holds; 0 if that is not known beforehand.
-  std::int64_t start = 0;   ///< Of its first frame, in ticks.
+  std::int64_t frames = 0;
+  /// Where its frames lie in the joined clip, in ticks.
+  std::int64_t start = 0;
+  std::int64_t end = 0;
   Rational time_base;
 };
 
@@ -43,7 +45,8 @@ struct ClipWriteOptions {
   std::optional<std::int64_t> cut_start;
   /// Whether to cut the tracks where the picture ends.
   bool cut_end = false;
-  /// Where to cut them instead, for a part that carries the sound of all parts.
+  /// That tick, if it is known beforehand: chapters are cut only then. For a part that carries the sound of
+  /// all parts, it is where the last ends.
   std::optional<std::int64_t> end;
   std::optional<PartLabel> part;
 };

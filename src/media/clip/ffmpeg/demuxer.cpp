@@ -1,0 +1,134 @@
+#include "media/clip/ffmpeg/demuxer.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+namespace halation::av {
+namespace {
+
+/// Containers that hold their own data. Playlists, scripts and patterns, which name other files, are absent.
+constexpr const char* readable_formats =
+    "mov,matroska,avi,gif,apng,yuv4mpegpipe,nut,mpegts,mpeg,mpegvideo,ogg,flv,asf,mxf,ivf,h264,hevc,obu,m4v,"
+    "dv,"
+    "bink,smk,wav,w64,mp3,flac,aac,aiff,ac3,eac3,caf";
+
+int refuse_to_open(AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) {
+  return AVERROR(EPERM);
+}
+
+}  // namespace
+
+Demuxer::Demuxer(const std::filesystem::path& path, const std::string& head)
+    : name_(path == "-" ? "standard input" : path.string()) {
+  int fd = STDIN_FILENO;
+  if (path != "-") {
+    handle_.reset(std::fopen(path.c_str(), "rbe"));
+    if (!handle_) fail_unreadable(errno);
+    fd = fileno(handle_.get());
+    struct stat status {};
+    seekable_ = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+  }
+  io_ = std::make_unique<Io>(fd, Io::Mode::read, seekable_, seekable_ ? "" : head);
+
+  AVFormatContext* file = allocated(avformat_alloc_context());
+  file->pb = io_->context();
+  file->io_open = refuse_to_open;
+  file->format_whitelist = allocated(av_strdup(readable_formats));
+  file->protocol_whitelist = allocated(av_strdup("none"));
+  int status = avformat_open_input(&file, "", nullptr, nullptr);
+  file_.reset(file);
+  if (status >= 0) {
+    refuse_oversized();
+    file->opaque = &damage_;
+    status = avformat_find_stream_info(file, nullptr);
+    damage_ahead_ = damage_.take();
+  }
+  if (io_->error() != 0) fail_unreadable(io_->error());
+  if (status < 0) {
+    const std::string cause = error_text(status);
+    throw MediaError(fmt::format(
+        "{}: this is no clip, or it is truncated or damaged ({}). Give a video file, such as an MP4, MKV or "
+        "WebM.",
+        name_,
+        cause.starts_with("Format not on whitelist") ? "playlists and formats like this are not read"
+                                                     : cause));
+  }
+  refuse_oversized();
+}
+
+void Demuxer::fail_unreadable(int error) const {
+  throw MediaError(fmt::format("{}: cannot be read ({}). Check the path and its permissions.", name_,
+                               std::strerror(error)));
+}
+
+void Demuxer::refuse_oversized() const {
+  for (const AVStream* stream : streams_of(*file_)) {
+    const int width = stream->codecpar->width;
+    const int height = stream->codecpar->height;
+    if (width > 0 && height > 0 && !size_is_allowed(width, height)) {
+      throw MediaError(fmt::format("{}: {}", name_, size_refusal(width, height)));
+    }
+  }
+}
+
+AVStream& Demuxer::picture() const {
+  const int index = av_find_best_stream(file_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  if (index < 0 || (file_->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) {
+    throw MediaError(
+        fmt::format("{}: there is no video in this file. To add it as sound, use --audio.", name_));
+  }
+  return *file_->streams[index];
+}
+
+void Demuxer::keep_only(const AVStream& stream) {
+  for (AVStream* other : streams_of(*file_)) {
+    if (other != &stream) other->discard = AVDISCARD_ALL;
+  }
+}
+
+PacketPtr Demuxer::read() {
+  PacketPtr packet = new_packet();
+  const int status = av_read_frame(file_.get(), packet.get());
+  if (io_->error() != 0) fail_unreadable(io_->error());
+  if (const std::string complaint = damage_.take(); !complaint.empty()) fail_damaged(name_, complaint);
+  if (status == AVERROR_EOF) {
+    check_complete();
+    return nullptr;
+  }
+  if (status < 0) fail_damaged(name_, error_text(status));
+  // A WAV written to a pipe does not know its length, so its last packet always comes up short.
+  if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !is("wav")) fail_damaged(name_, "a packet is incomplete");
+  packets_end_ = std::max(packets_end_, packet->pos + packet->size);
+  return packet;
+}
+
+/// Most demuxers take a cut between two packets for the end, so each container is asked what it promised.
+void Demuxer::check_complete() const {
+  if (!damage_ahead_.empty()) fail_damaged(name_, damage_ahead_);
+  const std::int64_t size = seekable_ ? avio_size(file_->pb) : avio_tell(file_->pb);
+  std::int64_t promised = 0;
+  if (is("mov") && seekable_) {
+    for (AVStream* stream : streams_of(*file_)) {
+      const AVIndexEntry* last =
+          avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+      if (last != nullptr) promised = std::max(promised, last->pos + last->size);
+    }
+  } else if (is("avi") && seekable_) {
+    std::uint32_t riff_bytes = 0;
+    // All ones means that the file was written to a pipe.
+    if (pread(fileno(handle_.get()), &riff_bytes, 4, 4) == 4 && riff_bytes != UINT32_MAX)
+      promised = riff_bytes;
+  } else if (is("yuv4mpegpipe") && packets_end_ != size) {
+    fail_damaged(name_, "it ends within a frame");
+  } else if (is("mpegts") && size % 188 != 0 && size % 192 != 0 && size % 204 != 0) {
+    fail_damaged(name_, "it ends within a packet");
+  }
+  if (promised > size) fail_damaged(name_, fmt::format("it has {} bytes of at least {}", size, promised));
+}
+
+}  // namespace halation::av

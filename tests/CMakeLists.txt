@@ -19,3 +19,4 @@ function(halation_tests folder)
 endfunction()
 
 halation_tests(base halation_base)
+halation_tests(still halation_still halation_kernels TBB::tbb PkgConfig::codecs)

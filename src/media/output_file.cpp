@@ -10,7 +10,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <mutex>
 #include <random>
 #include <system_error>
 #include <utility>
@@ -79,8 +78,7 @@ fs::path follow_links(fs::path path) {
 class OutputFile::TemporaryName {
  public:
   explicit TemporaryName(const fs::path& folder) {
-    static std::once_flag once;
-    std::call_once(once, watch_signals);
+    watch_signals();
     name_ = (folder / fmt::format(".halation-{}-{:08x}.part", getpid(), std::random_device()())).string();
     for (auto& slot : temporary_names) {
       const char* vacant = nullptr;

@@ -1,4 +1,4 @@
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal zlib libjpeg libwebp libwebpdemux libtiff-4>=4.5 lcms2 OpenEXR)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL libisal zlib libjpeg libwebp libwebpdemux libtiff-4>=4.5 lcms2 OpenEXR)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(QOI_INCLUDE_DIR qoi.h REQUIRED)
 

@@ -18,6 +18,10 @@ std::string suggest(std::string_view wrong, const std::vector<std::string>& vali
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// The lines of a text, however they end.
+std::vector<std::string_view> lines(std::string_view text);
+/// The non-empty pieces between any of `separators`.
+std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 

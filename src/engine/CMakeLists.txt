@@ -1,0 +1,1 @@
+halation_layer(engine halation_kernels TBB::tbb)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/schedule.h"
+
+namespace halation {
+
+/// Where a plan's planes lie in memory. Whole planes share one block, and reuse the room of those no longer
+/// needed. Each thread has a block of its own, with the stages' scratch first and then the rings.
+struct Layout {
+  struct Buffer {
+    PlaneId plane = 0;
+    PlaneView view;          ///< Without its address.
+    std::size_t offset = 0;  ///< Of the first pixel, in floats.
+  };
+
+  struct PhaseLayout {
+    Schedule schedule;
+    std::vector<Buffer> buffers;
+  };
+
+  Layout(const Plan& plan, int threads);
+
+  std::vector<PhaseLayout> phases;
+  std::size_t whole_floats = 0;
+  std::size_t thread_floats = 0;
+};
+
+}  // namespace halation

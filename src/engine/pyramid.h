@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/resample.h"
+
+// Smooth things are computed at half, a quarter, ... of the resolution. A halved axis has one more sample
+// beyond each edge, holding just the edge pixel, so that clamping there equals clamping at full resolution.
+// Halving and doubling both use the weights 1 3 3 1, and together blur by a variance of 1.5 pixels squared.
+
+namespace halation {
+
+AxisMap halving(int inputs);
+/// Undoes halving(size).
+AxisMap doubling(int size);
+
+Channel halved(Graph& graph, const Channel& channel);
+Value doubled(Graph& graph, const Channel& half, Size size);
+
+/// A Gaussian blur, at a cost that does not grow with sigma.
+Value gaussian_blurred(Graph& graph, const Channel& channel, double sigma);
+
+}  // namespace halation

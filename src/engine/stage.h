@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "image/frame.h"
+#include "kernels/call.h"
+
+namespace halation {
+
+using PlaneId = std::int32_t;
+
+/// What changes from one frame to the next, apart from pixels.
+struct Clock {
+  float frame = 0;
+  float time = 0;
+};
+
+struct RowRange {
+  int first = 0;
+  int last = 0;  ///< Included.
+};
+
+/// One thread's view of a running plan.
+struct StageContext {
+  std::span<const PlaneView> planes;  ///< By PlaneId.
+  std::span<const Frame* const> sources;
+  const Frame* target = nullptr;
+  /// The stage's own Stage::scratch_bytes, aligned for vectors. Nothing in it survives a call.
+  std::byte* scratch = nullptr;
+  /// False for a row beside the band, computed only as a neighbour: another band writes it to the target.
+  bool owns_row = true;
+};
+
+/// A step that computes planes row by row. It declares what it reads; the plan owns the buffers.
+class Stage {
+ public:
+  struct Input {
+    PlaneId plane = 0;
+    int reach = 0;       ///< Pixels read beyond either side, where rows repeat their edge.
+    bool whole = false;  ///< Any row may be read at any time.
+  };
+
+  virtual ~Stage() = default;
+
+  /// The rows of inputs[index] that row y reads, before clamping. Neither end may fall as y grows.
+  virtual RowRange rows_read(std::size_t /*index*/, int y) const { return {y, y}; }
+  /// Called before each frame.
+  virtual void prepare(Clock /*clock*/) {}
+  /// Computes row y of every output, with up to a block of garbage after it.
+  virtual void run(const StageContext& context, int y) const = 0;
+  virtual std::string describe() const = 0;
+  /// Whether `other`, given the same inputs and size, computes the same.
+  virtual bool does_the_same(const Stage& /*other*/) const { return false; }
+
+  Size size;
+  std::vector<Input> inputs;
+  std::vector<PlaneId> outputs;
+  std::size_t scratch_bytes = 0;
+  /// Roughly the vector operations for each pixel.
+  float cost = 1;
+  /// Rows run in order on one thread, and may read the stage's own earlier rows.
+  bool serial = false;
+};
+
+}  // namespace halation

@@ -1,0 +1,1 @@
+halation_layer(nodes halation_engine)

@@ -13,6 +13,8 @@ add_subdirectory(image)
 
 add_subdirectory(kernels)
 
+add_subdirectory(engine)
+add_subdirectory(nodes)
 add_subdirectory(preset)
 
 add_subdirectory(media)

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
+
+#include "image/frame.h"
 
 namespace halation {
 
@@ -14,6 +17,8 @@ struct LookRequest {
   std::vector<std::string> settings;  ///< Each `key=value`, for the preset's parameters.
   std::string node;                   ///< The id of a node to output in place of the last.
   std::filesystem::path folder;       ///< Where relative paths start; empty for the working folder.
+  /// Reads a palette that is a picture. Without it, only text palettes load.
+  std::function<Frame(const std::filesystem::path&)> read_picture;
 };
 
 /// An extra input that a look reads.
@@ -33,6 +38,8 @@ class Look {
 
   /// Whether there are no nodes.
   bool is_plain() const;
+  /// Whether it can make an opaque picture transparent.
+  bool adds_alpha() const;
   const std::vector<PassUse>& passes() const;
   /// The presets, LUTs and palettes that were read from disk.
   const std::vector<std::filesystem::path>& files() const;

@@ -15,7 +15,7 @@ constexpr int exit_usage = 2;
 constexpr int exit_media = 3;
 
 /// What a shell offers for a value.
-enum class Complete : std::uint8_t { nothing, file, preset, node, simd };
+enum class Complete : std::uint8_t { nothing, file, preset, node, simd, command };
 
 struct Option {
   std::string name;   ///< Without dashes.

@@ -8,6 +8,9 @@
 // clang-format off
 #define HALATION_COMMANDS(ADD) \
   /* Rendering */              \
+  ADD(render)                  \
+  ADD(sheet)                   \
+  ADD(bench)                   \
                                \
   /* Regression tests */       \
                                \
@@ -17,7 +20,9 @@
   ADD(join)                    \
                                \
   /* Help */                   \
-  ADD(help)
+  ADD(help)                    \
+  ADD(manual)                  \
+  ADD(completion)
 // clang-format on
 
 namespace halation::cli {

@@ -20,7 +20,7 @@ Command help_command() {
           .operands = {{.name = "COMMAND",
                         .help = "The command to explain.",
                         .optional = true,
-                        .complete = Complete::nothing}},
+                        .complete = Complete::command}},
           .examples = {{"The options of render", "halation help render"}},
           .run = run};
 }

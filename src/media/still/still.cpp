@@ -4,6 +4,7 @@
 
 #include <new>
 #include <stdexcept>
+#include <utility>
 
 #include "base/text.h"
 #include "media/still/codecs.h"
@@ -62,9 +63,9 @@ Frame finished(Decoded& decoded, const ReadOptions& options) {
     frame.format = interleaved_format(frame.format.channels(), frame.format.type);
   }
   if (decoded.cmyk) {
-    frame = cmyk_to_srgb(frame, decoded.icc_profile);
-  } else {
-    convert_to_srgb(frame, decoded.icc_profile);
+    frame = cmyk_to_srgb(frame, std::exchange(decoded.icc_profile, {}));
+  } else if (!options.keep_profile) {
+    convert_to_srgb(frame, std::exchange(decoded.icc_profile, {}));
   }
   return upright(frame, decoded.orientation);
 }
@@ -75,7 +76,7 @@ Still decode_still(std::string_view bytes, const std::string& name, const ReadOp
   const StillFormat format = format_of(bytes, name);
   try {
     Decoded decoded = decode(bytes, format, options);
-    return {finished(decoded, options), std::move(decoded.passes), format};
+    return {finished(decoded, options), std::move(decoded.passes), format, std::move(decoded.icc_profile)};
   } catch (const Damaged& cause) {
     throw MediaError(
         fmt::format("{}: damaged {}: {}. Copy or export it again.", name, name_of(format), cause.what()));

@@ -23,6 +23,8 @@ struct ReadOptions {
   std::string pass;
   /// Whether to fill Still::passes.
   bool own_passes = true;
+  /// Leaves an ICC profile in Still::icc_profile and does not apply it, since applying it merges colours.
+  bool keep_profile = false;
 };
 
 struct Still {
@@ -32,6 +34,8 @@ struct Still {
   /// (-1 to 1), id, albedo, ...
   Passes passes;
   StillFormat format = StillFormat::png;
+  /// Empty unless ReadOptions::keep_profile.
+  std::string icc_profile;
 };
 
 /// Reads a picture, whatever its name; `-` is standard input. Throws MediaError for a file that is

@@ -21,4 +21,6 @@ add_subdirectory(media)
 
 add_subdirectory(render)
 
+add_subdirectory(compare)
+
 add_subdirectory(cli)

@@ -20,3 +20,5 @@ endfunction()
 
 halation_tests(base halation_base)
 halation_tests(still halation_still halation_kernels TBB::tbb PkgConfig::codecs)
+halation_tests(compare halation_compare)
+add_dependencies(test_compare halation)

@@ -13,6 +13,8 @@
   ADD(bench)                   \
                                \
   /* Regression tests */       \
+  ADD(compare)                 \
+  ADD(golden)                  \
                                \
   /* Presets */                \
                                \

@@ -1,0 +1,90 @@
+#include "compare/html_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compare/heat_map.h"
+#include "compare/mask.h"
+#include "media/still/still.h"
+#include "page_template.h"
+#include "preset/renderer.h"
+
+namespace halation {
+namespace {
+
+constexpr Size largest_picture{4096, 2304};
+constexpr Size detail{80, 56};
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
+    unsigned group = 0;
+    for (std::size_t i = 0; i < count; ++i) group |= std::uint8_t(bytes[at + i]) << (16 - 8 * i);
+    for (std::size_t i = 0; i < 4; ++i) text += i <= count ? digits[group >> (18 - 6 * i) & 63] : '=';
+  }
+  return text;
+}
+
+/// The part of `frame` in `area`, which starts within it.
+Frame cropped(const Frame& frame, const Rect& area) {
+  const Rect part = area.within(frame.size);
+  Frame view = frame;
+  view.size = {part.width, part.height};
+  view.planes[0].data = frame.row(part.y) + part.x * frame.format.pixel_bytes();
+  return view;
+}
+
+/// As much as fits in `most`, around the worst pixel.
+Rect window(const Result& result, Size most) {
+  if (!result.figures) return {0, 0, most.width, most.height};
+  const Size size = result.evidence.actual->size;
+  const auto start = [](int centre, int length, int side) {
+    return std::max(0, std::min(centre - length / 2, side - length));
+  };
+  return {start(result.figures->worst_x, most.width, size.width),
+          start(result.figures->worst_y, most.height, size.height), most.width, most.height};
+}
+
+/// An element that the browser skips over until the script asks for its text.
+std::string picture_element(std::size_t index, std::string_view side, const Frame& frame, const Rect& area) {
+  const Frame shown = convert(frame, PixelFormat::rgb(SampleType::u8, frame.format.alpha));
+  return fmt::format(
+      R"(<script type="text/plain" id="{}-{}" data-x="{}" data-y="{}" data-width="{}" data-height="{}">{}</script>)"
+      "\n",
+      side, index, area.x, area.y, frame.size.width, frame.size.height,
+      base64(encode_still(cropped(shown, area), StillFormat::png)));
+}
+
+}  // namespace
+
+void HtmlReport::add(std::size_t index, const Result& result) {
+  const Evidence& evidence = result.evidence;
+  const bool whole = pictures_.size() < budget_;
+  if (!whole && (detail_bytes_ >= budget_ || !result.figures)) return;
+
+  const Rect area = window(result, whole ? largest_picture : detail);
+  std::string elements;
+  if (evidence.actual) elements += picture_element(index, "actual", *evidence.actual, area);
+  if (evidence.expected) elements += picture_element(index, "expected", *evidence.expected, area);
+  if (evidence.is_comparable()) elements += picture_element(index, "heat", heat_map(evidence), area);
+  if (!whole) detail_bytes_ += elements.size();
+  pictures_ += elements;
+}
+
+std::string HtmlReport::page(const Report& report) const {
+  constexpr std::string_view marker = "<!-- data -->";
+  const std::size_t split = page_template.find(marker);
+  std::string page(page_template.substr(0, split));
+  page += R"(<script type="application/json" id="report">)";
+  // Without a literal "<", no name can close the element.
+  for (const char letter : json_report(report)) page += letter == '<' ? "\\u003c" : std::string(1, letter);
+  page += "</script>\n";
+  page += pictures_;
+  page += page_template.substr(split + marker.size());
+  return page;
+}
+
+}  // namespace halation

@@ -43,6 +43,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
 add_subdirectory(src)
+add_subdirectory(assets/scene)
 if(HALATION_TESTS)
   enable_testing()
   add_subdirectory(tests)

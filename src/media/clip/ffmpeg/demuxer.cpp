@@ -1,5 +1,6 @@
 #include "media/clip/ffmpeg/demuxer.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,9 +28,11 @@ Demuxer::Demuxer(const std::filesystem::path& path, const std::string& head)
     : name_(path == "-" ? "standard input" : path.string()) {
   int fd = STDIN_FILENO;
   if (path != "-") {
-    handle_.reset(std::fopen(path.c_str(), "rbe"));
-    if (!handle_) fail_unreadable(errno);
-    fd = fileno(handle_.get());
+    // A FIFO whose head was taken may have lost its writer since, and opening it would wait for another.
+    fd = open(path.c_str(), O_RDONLY | O_CLOEXEC | (head.empty() ? 0 : O_NONBLOCK));
+    if (fd < 0) fail_unreadable(errno);
+    handle_.reset(fdopen(fd, "rb"));
+    fcntl(fd, F_SETFL, 0);
     struct stat status {};
     seekable_ = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
   }

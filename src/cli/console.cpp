@@ -13,6 +13,7 @@ namespace {
 
 constexpr double seconds_between_draws = 0.1;
 constexpr int bar_width = 20;
+constexpr std::size_t max_profile_rows = 48;
 
 bool can_redraw_a_line() {
   const char* terminal = std::getenv("TERM");
@@ -81,7 +82,17 @@ std::string profile_table(const std::vector<StageTime>& stages, std::int64_t fra
     table += fmt::format("{:10.3f}  {:5.1f}%  {}\n", 1000 * stage.seconds / frames,
                          100 * stage.seconds / total, stage.name);
   };
-  for (const StageTime& stage : stages) add_row(stage);
+  // Each size in a batch has stages of its own, which would bury the few that matter.
+  const double least_shown = stages.size() > max_profile_rows ? total / 100 : 0;
+  double rest = 0;
+  for (const StageTime& stage : stages) {
+    if (stage.seconds >= least_shown) {
+      add_row(stage);
+    } else {
+      rest += stage.seconds;
+    }
+  }
+  if (rest > 0) add_row({"stages under 1% each", rest});
   add_row({"total", total});
   return table;
 }

@@ -23,3 +23,6 @@ halation_tests(still halation_still halation_kernels TBB::tbb PkgConfig::codecs)
 halation_tests(compare halation_compare)
 add_dependencies(test_compare halation)
 add_dependencies(test_still demo_scene)
+
+halation_tests(cli halation_still)
+add_dependencies(test_cli halation)

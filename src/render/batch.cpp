@@ -102,9 +102,10 @@ class BatchRun {
 
     const PixelFormat format = still_pixel_format(*job.format, still.frame.format);
     const Frame picture = renderer.render(still.frame, format, still.passes, {0, request_.settings.time});
+    const WriteOptions write{request_.settings.write.quality, job.if_exists, allows_grey(still.frame)};
     still = {};
     stopwatch.lap();
-    write_still(job.output, picture, *job.format, {request_.settings.write.quality, job.if_exists});
+    write_still(job.output, picture, *job.format, write);
     add_times({{"decoding", decoding}, {"encoding", stopwatch.lap()}});
     finish(job, 1, renderer.notes());
   }

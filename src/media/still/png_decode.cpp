@@ -174,8 +174,8 @@ std::string inflate_profile(std::string_view chunk) {
 /// HDR and wide-gamut screenshots name their colours by H.273 code points, which outrank a profile.
 bool describe_by_code_points(std::string_view points, PixelFormat& format) {
   if (points.size() != 4) return false;
-  const int primaries = points[0];
-  const int transfer = points[1];
+  const int primaries = data_of(points)[0];
+  const int transfer = data_of(points)[1];
   const bool is_display = transfer == 1 || transfer == 13;
   if ((primaries != 1 && primaries != 9 && primaries != 12) ||
       (!is_display && transfer != 16 && transfer != 18)) {

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "render/size.h"
+#include "render/still_loader.h"
 
 namespace halation::cli {
 
@@ -54,7 +55,8 @@ LookRequest look_request(const Arguments& arguments) {
   return {.preset = arguments.text("preset"),
           .filters = arguments.list("filter"),
           .settings = arguments.list("set"),
-          .node = arguments.text("node")};
+          .node = arguments.text("node"),
+          .read_picture = read_picture};
 }
 
 PassRequest pass_request(const Arguments& arguments) {

@@ -12,6 +12,7 @@
 #include "halation/error.h"
 #include "media/output_file.h"
 #include "render/size.h"
+#include "render/still_loader.h"
 
 namespace halation {
 namespace {
@@ -120,6 +121,7 @@ void read_judging(const Field& owner, const fs::path& folder, Recipe& recipe) {
 
 void read_look(const Field& entry, const fs::path& folder, Recipe& recipe) {
   recipe.look.folder = folder;
+  recipe.look.read_picture = read_picture;
   if (const auto preset = entry.find("preset")) recipe.look.preset = preset->text();
   if (const auto node = entry.find("node")) recipe.look.node = node->text();
   if (const auto filters = entry.find("filters")) {
@@ -221,7 +223,7 @@ void write_suite(const fs::path& file, const fs::path& folder, const std::string
   };
   Json entry = {{"input", from_suite(folder)}};
   if (!preset.empty()) {
-    const Look checked(LookRequest{.preset = preset});
+    const Look checked(LookRequest{.preset = preset, .read_picture = read_picture});
     entry["preset"] = fs::is_regular_file(preset) ? from_suite(preset) : preset;
   }
   const Json json = {

@@ -39,6 +39,9 @@ class StillLoader {
   Passes shared_;
 };
 
+/// For LookRequest::read_picture.
+inline Frame read_picture(const std::filesystem::path& path) { return read_still(path).frame; }
+
 /// A still, or a clip's first frame.
 Still read_first_frame(const Input& input, const ReadOptions& options = {});
 

@@ -17,6 +17,10 @@
   ADD(golden)                  \
                                \
   /* Presets */                \
+  ADD(presets)                 \
+  ADD(nodes)                   \
+  ADD(check)                   \
+  ADD(schema)                  \
                                \
   /* Clips */                  \
   ADD(join)                    \

@@ -42,8 +42,7 @@ std::vector<fs::path> user_folders(const fs::path& start) {
 }
 
 std::vector<std::string> names_from(const fs::path& start) {
-  std::vector<std::string> names;
-  for (const auto& [name, text] : built_in_presets()) names.push_back(name);
+  std::vector<std::string> names = built_in_preset_names();
   std::set<std::string> own;
   for (const fs::path& folder : user_folders(start)) {
     std::error_code ignored;
@@ -61,6 +60,12 @@ PresetSource from_file(const fs::path& file) {
 }
 
 }  // namespace
+
+std::vector<std::string> built_in_preset_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, text] : built_in_presets()) names.push_back(name);
+  return names;
+}
 
 std::vector<std::string> preset_names() { return names_from({}); }
 

@@ -18,4 +18,6 @@ struct PresetSource {
 PresetSource find_preset(const std::string& name, const std::filesystem::path& folder,
                          const std::string& place);
 
+std::vector<std::string> built_in_preset_names();
+
 }  // namespace halation

@@ -105,8 +105,7 @@ class Parser {
     if (entry.contains("choices")) return Kind::choice;
     if (entry.contains("type")) {
       constexpr Kind kinds[] = {Kind::number, Kind::integer, Kind::flag, Kind::pair, Kind::color, Kind::file};
-      return kinds[index_in({"number", "integer", "flag", "pair", "color", "file"},
-                            field(entry, "type", std::string(), place), place)];
+      return kinds[index_in(parameter_type_names(), field(entry, "type", std::string(), place), place)];
     }
     const Json& initial = entry["default"];
     if (initial.is_array()) return initial.size() == 2 ? Kind::pair : Kind::color;
@@ -221,6 +220,11 @@ std::vector<std::string> filter_parts(const std::string& text) {
 }
 
 }  // namespace
+
+const std::vector<std::string>& parameter_type_names() {
+  static const std::vector<std::string> names = {"number", "integer", "flag", "pair", "color", "file"};
+  return names;
+}
 
 const std::vector<Parameter>& step_parameters() {
   static const std::vector<Parameter> parameters = {

@@ -44,6 +44,8 @@ struct Preset {
   std::vector<Step> steps;
 };
 
+/// What a parameter's "type" may be.
+const std::vector<std::string>& parameter_type_names();
 /// The settings that every step has beside its node's.
 const std::vector<Parameter>& step_parameters();
 

@@ -170,8 +170,9 @@ std::vector<StageTime> Renderer::profile() const {
   return stages;
 }
 
-std::string Renderer::describe_plan() const {
-  return state_->executor.plan() != nullptr ? state_->executor.plan()->describe() : "";
+std::string Renderer::describe_plan(const Frame& source, const PixelFormat& format, const Passes& passes) {
+  state_->plan(source, passes, format, {});
+  return state_->executor.plan()->describe();
 }
 
 }  // namespace halation

@@ -58,8 +58,8 @@ class Renderer {
   /// What the user should hear once, such as an effect skipped for want of an optional pass.
   const std::vector<std::string>& notes() const;
   std::vector<StageTime> profile() const;
-  /// The plan of the latest frame, as text.
-  std::string describe_plan() const;
+  /// The plan for such frames, as text. No pixels are read.
+  std::string describe_plan(const Frame& source, const PixelFormat& format, const Passes& passes = {});
 
  private:
   struct State;

@@ -151,6 +151,11 @@ TEST_CASE("parts keep their own windows and eyes, and empty space is far") {
   CHECK(first(read({{{{"R", 0}, {"G", 0}, {"B", 0}, {"A", 0}, {"Z", 0}}}}).passes.at("depth"))[0] == 1e10);
 }
 
+TEST_CASE("colour whose alpha is zero throughout stays visible, and an empty picture transparent") {
+  CHECK(first(read({{{{"R", 1}, {"G", 2}, {"B", 3}, {"A", 0}}}}).frame) == Rgba{1, 2, 3, 1});
+  CHECK(first(read({{{{"R", 0}, {"G", 0}, {"B", 0}, {"A", 0}}}}).frame) == Rgba{});
+}
+
 TEST_CASE("other primaries become BT.709, unclipped") {
   const Imf::Chromaticities acescg{{0.713, 0.293}, {0.165, 0.83}, {0.128, 0.044}, {0.32168, 0.33767}};
   const Rgba red = first(read({{.channels = {{"R", 10}, {"G", 0}, {"B", 0}}, .primaries = acescg}}).frame);

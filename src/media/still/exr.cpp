@@ -150,6 +150,20 @@ void convert_primaries(const Frame& frame, const Imf::Header& header) {
   convert_to_bt709(frame, {c.red.x, c.red.y, c.green.x, c.green.y, c.blue.x, c.blue.y, c.white.x, c.white.y});
 }
 
+/// Some programs leave alpha at zero throughout. EXR's premultiplied colour still shows then; straight would
+/// not.
+Frame without_unused_alpha(const Frame& frame) {
+  if (!frame.format.alpha) return frame;
+  const int colours = frame.format.channels() - 1;
+  bool lit = false;
+  const float* end = frame.row<float>(frame.size.height);
+  for (const float* pixel = frame.row<float>(0); pixel < end; pixel += colours + 1) {
+    if (pixel[colours] != 0) return frame;
+    lit = lit || *std::max_element(pixel, pixel + colours) > 0;
+  }
+  return lit ? repacked(frame, interleaved_format(colours, SampleType::f32)) : frame;
+}
+
 /// Compositors leave depth at zero where nothing was drawn, which would put the background at the lens.
 void push_back_empty_pixels(const Frame& depth, const Frame& picture) {
   if (!picture.format.alpha || depth.size != picture.size) return;
@@ -193,12 +207,13 @@ Decoded read_layers(std::string_view bytes, const ReadOptions& options) {
     read_together(bytes, open.file.header(key.first).dataWindow(), batch);
 
   Decoded decoded;
-  for (const auto& [layer, data] : readings) {
+  for (auto& [layer, data] : readings) {
     const Imf::Header& header = open.file.header(layer->part);
     const bool is_picture = layer == &selection.picture;
     const bool is_color = is_picture ? !options.as_data && layer->role != "normal"
                                      : layer->role == "sky" || layer->role == "albedo";
     if (is_color) {
+      data = without_unused_alpha(data);
       unpremultiply(data);
       convert_primaries(data, header);
     }

@@ -11,3 +11,6 @@ configure_file(page/template.h.in page_template.h @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/report.css page/viewer.js page/report.js
                                                                page/report.html)
 target_include_directories(halation_compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# Its fills and copies of rows are only vectorised at this level.
+set_source_files_properties(tile.cpp PROPERTIES COMPILE_OPTIONS -O3)

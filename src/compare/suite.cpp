@@ -105,8 +105,11 @@ void read_judging(const Field& owner, const fs::path& folder, Recipe& recipe) {
     }
   }
   const auto pin = owner.find("pin");
-  if (pin && pin->text() != "picture" && pin->text() != "hash") pin->fail(R"("picture" or "hash")");
-  if (pin) recipe.pin = pin->text() == "hash" ? Pin::hash : Pin::picture;
+  if (pin) {
+    const std::string word = lowercase(trim(pin->text()));
+    if (word != "picture" && word != "hash") pin->fail(R"("picture" or "hash")");
+    recipe.pin = word == "hash" ? Pin::hash : Pin::picture;
+  }
 
   // A hash can only be exact, so it must not swallow a request for leeway that was made beside or below it.
   if (owner.find("tolerance") || owner.find("mask") || owner.find("ignore")) {
@@ -141,7 +144,8 @@ void read_look(const Field& entry, const fs::path& folder, Recipe& recipe) {
 
 void read_rendering(const Field& entry, Recipe& recipe) {
   if (const auto seed = entry.find("seed")) {
-    if (!seed->json.is_number_unsigned()) seed->fail("a whole number, 0 or more");
+    const bool is_whole = seed->json.is_number_float() && std::fmod(seed->number(0, 1e15), 1) == 0;
+    if (!is_whole && !seed->json.is_number_unsigned()) seed->fail("a whole number, 0 or more");
     recipe.render.seed = seed->json;
   }
   if (const auto scale = entry.find("pixel_scale")) recipe.render.pixel_scale = scale->number(0.001, 1000);
@@ -188,7 +192,8 @@ Suite Suite::read(const fs::path& file) {
   // The version comes first, since a later one may well have keys that this does not know.
   const auto version = root.find("version");
   if (version && version->json != suite_version) {
-    version->fail(fmt::format("{}, the latest that this release of Halation reads", suite_version));
+    version->fail(
+        fmt::format("the number {}, the latest that this release of Halation reads", suite_version));
   }
   require_known_keys(json,
                      {"version", "description", "goldens", "tolerance", "ignore", "mask", "pin", "cases"},

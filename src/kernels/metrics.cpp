@@ -1,7 +1,6 @@
 #include "kernels/metrics.h"
 
 #include <algorithm>
-#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/metrics.cpp"
@@ -13,49 +12,51 @@ HWY_BEFORE_NAMESPACE();
 namespace halation::metrics::HWY_NAMESPACE {
 namespace {
 
-template <class Samples>
-HWY_INLINE void store_scaled(Samples samples, float gain, float divisor, float* to) {
-  VF value;
-  if constexpr (std::is_same_v<Samples, VF>) {
-    value = samples;
+template <class Sample>
+HWY_INLINE VF as_floats(const Sample* samples) {
+  if constexpr (std::is_same_v<Sample, float>) {
+    return load(samples);
   } else {
-    value = hn::ConvertTo(Floats(), hn::PromoteTo(Ints(), samples));
+    return hn::ConvertTo(Floats(), hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<Sample, Floats>(), samples)));
   }
-  value *= splat(gain);
-  hn::StoreU(divisor == 1 ? value : value / splat(divisor), Floats(), to);
 }
 
 template <class Sample>
-void widen_samples(const std::uint8_t* bytes, int channels, int count, float gain, float divisor,
-                   const std::array<float*, 4>& planes) {
-  const hn::Rebind<Sample, Floats> tag;
-  std::array<Sample, 4 * lanes> tail{};
-  for (int x = 0; x < count; x += lanes) {
-    const Sample* from = reinterpret_cast<const Sample*>(bytes) + x * channels;
-    if (x + lanes > count) {
-      std::memcpy(tail.data(), from, sizeof(Sample) * (count - x) * channels);
+void scale_samples(const std::uint8_t* bytes, int count, float gain, float divisor, float* to) {
+  std::array<Sample, lanes> tail{};
+  for (int i = 0; i < count; i += lanes) {
+    const Sample* from = reinterpret_cast<const Sample*>(bytes) + i;
+    if (i + lanes > count) {
+      std::copy_n(from, count - i, tail.begin());
       from = tail.data();
     }
-    auto first = hn::Zero(tag), second = first, third = first, fourth = first;
-    if (channels == 1) first = hn::LoadU(tag, from);
-    if (channels == 2) hn::LoadInterleaved2(tag, from, first, second);
-    if (channels == 3) hn::LoadInterleaved3(tag, from, first, second, third);
-    if (channels == 4) hn::LoadInterleaved4(tag, from, first, second, third, fourth);
-    store_scaled(first, gain, divisor, planes[0] + x);
-    if (channels > 1) store_scaled(second, gain, divisor, planes[1] + x);
-    if (channels > 2) store_scaled(third, gain, divisor, planes[2] + x);
-    if (channels > 3) store_scaled(fourth, gain, divisor, planes[3] + x);
+    const VF value = as_floats(from) * splat(gain);
+    store(divisor == 1 ? value : value / splat(divisor), to + i);
   }
 }
 
 }  // namespace
 
+// Floats come first and channels second, since Highway is slow to split vectors that are not full.
 void widen(const std::uint8_t* samples, SampleType type, int channels, int count, float gain, float divisor,
            const std::array<float*, 4>& planes) {
-  const auto run = type == SampleType::u8    ? widen_samples<std::uint8_t>
-                   : type == SampleType::u16 ? widen_samples<std::uint16_t>
-                                             : widen_samples<float>;
-  run(samples, channels, count, gain, divisor, planes);
+  const auto scale = type == SampleType::u8    ? scale_samples<std::uint8_t>
+                     : type == SampleType::u16 ? scale_samples<std::uint16_t>
+                                               : scale_samples<float>;
+  if (channels == 1) return scale(samples, count, gain, divisor, planes[0]);
+  alignas(64) std::array<float, 4 * Patch::stride> mixed;
+  scale(samples, count * channels, gain, divisor, mixed.data());
+  for (int x = 0; x < count; x += lanes) {
+    const float* from = &mixed[x * channels];
+    VF first = splat(0), second = first, third = first, fourth = first;
+    if (channels == 2) hn::LoadInterleaved2(Floats(), from, first, second);
+    if (channels == 3) hn::LoadInterleaved3(Floats(), from, first, second, third);
+    if (channels == 4) hn::LoadInterleaved4(Floats(), from, first, second, third, fourth);
+    store(first, planes[0] + x);
+    store(second, planes[1] + x);
+    if (channels > 2) store(third, planes[2] + x);
+    if (channels > 3) store(fourth, planes[3] + x);
+  }
 }
 
 void map_differences(const Channels& a, const Channels& b, const std::array<float, 4>& weights, int rows,

@@ -34,7 +34,7 @@ using Channels = std::array<Patch, 4>;
 using Scratch = std::array<Patch, 17>;
 
 /// Splits `count` pixels of `channels` interleaved samples into floats, times `gain` and over `divisor`.
-/// It may write up to 15 values past each plane's `count`.
+/// `count` is at most Patch::stride, and up to 15 values past it may be written.
 void widen(const std::uint8_t* samples, SampleType type, int channels, int count, float gain, float divisor,
            const std::array<float*, 4>& planes);
 

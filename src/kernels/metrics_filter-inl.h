@@ -38,6 +38,7 @@ constexpr int down = Patch::stride;
 template <int Step, Symmetry Kind = Symmetry::even, std::size_t Count>
 HWY_INLINE VF filtered(const Patch& patch, int at, const std::array<float, Count>& taps) {
   VF sum = get(patch, at) * splat(taps[0]);
+#pragma GCC unroll 16
   for (int i = 1; i < int{Count}; ++i) {
     const VF after = get(patch, at + i * Step);
     const VF before = get(patch, at - i * Step);

@@ -34,7 +34,7 @@ class Tracer {
     int axis = 0;   ///< Along which the children are ordered.
   };
 
-  void build(int node, int first, int count);
+  void build(int index, int first, int count);
   Hit trace(const Ray& ray, double reach, bool for_shadow) const;
 
   std::vector<Triangle> triangles_;

@@ -5,7 +5,7 @@ namespace halation {
 namespace {
 
 Picture lower(NodeContext& node) {
-  const Value marked = node.picture("id").rgb.r > 0;
+  const Value marked = node.picture("ids").rgb.r > 0;
   const Color& rgb = node.input.rgb;
   const Color faded = mix(rgb, luma(rgb), node.value("amount"));
   return node.input.with(select(marked, rgb, faded * node.value("brightness")));

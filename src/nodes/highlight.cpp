@@ -11,7 +11,7 @@ Picture lower(NodeContext& node) {
     color = buffer->rgb;
     marked = (brightest(color) > 0) * buffer->alpha;
   } else {
-    const Value id = node.picture("id").rgb.r;
+    const Value id = node.picture("ids").rgb.r;
     color = color_of_id(node, id);
     marked = id > 0;
   }
@@ -34,7 +34,7 @@ NodeType highlight_node() {
               id_parameter(),
               colors_parameter(),
               param::picture("buffer", "highlight",
-                             "The objects drawn in their colours on black; used in place of id when given."),
+                             "The objects drawn in their colours on black; used in place of ids when given."),
               object_depth_parameter(),
               param::picture("depth", "depth", "The scene's depth, needed with object_depth."),
           },

@@ -5,7 +5,7 @@
 namespace halation {
 
 Parameter id_parameter() {
-  return param::picture("id", "id", "Each object's number, with 0 for the background.");
+  return param::picture("ids", "id", "Each object's number, with 0 for the background.");
 }
 
 Parameter colors_parameter() {

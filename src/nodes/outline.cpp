@@ -13,7 +13,7 @@ constexpr double nothing_there = 1e9;
 Picture lower(NodeContext& node) {
   Graph& graph = node.graph;
   const Value scene = node.picture("depth").rgb.r;
-  const std::optional<Picture> ids = node.optional_picture("id");
+  const std::optional<Picture> ids = node.optional_picture("ids");
   const std::optional<Picture> own = node.optional_picture("object_depth");
   Value depth = min(own ? own->rgb.r : scene, nothing_there);
   if (ids) depth = select(ids->rgb.r > 0, depth, nothing_there);

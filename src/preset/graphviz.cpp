@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "preset/reference.h"
@@ -23,13 +24,16 @@ void collect_names(const std::vector<Term>& terms, std::set<std::string>& names)
 }
 
 /// Every name that a step's settings could read a picture by.
-std::set<std::string> names_in(const Step& step) {
+std::set<std::string> names_in(const Step& step, const std::vector<PassDeclaration>& passes) {
   std::set<std::string> names;
   if (step.type == nullptr) return names;
   for (const Parameter& parameter : step.type->parameters) {
     const auto setting = step.settings.find(parameter.name);
     if (setting == step.settings.end()) continue;
-    if (parameter.kind == Parameter::Kind::picture) names.insert(setting->second.word);
+    // Of the passes that a node reads by default, only those that the preset declares are worth drawing.
+    const auto is_named = [&](const PassDeclaration& pass) { return pass.name == setting->second.word; };
+    const bool is_shown = !setting->second.is_default || std::any_of(passes.begin(), passes.end(), is_named);
+    if (parameter.kind == Parameter::Kind::picture && is_shown) names.insert(setting->second.word);
     if (const auto& expression = setting->second.expression) collect_names(expression->statements, names);
   }
   return names;
@@ -52,7 +56,7 @@ std::string preset_graph(const Preset& preset) {
   }
   std::string previous = "source";
   for (const Step& step : preset.steps) {
-    std::set<std::string> read = names_in(step);
+    std::set<std::string> read = names_in(step, preset.passes);
     read.insert(step.input ? step.input->word : previous);
     for (const std::string& name : read) {
       if (pictures.contains(name) && name != step.id)

@@ -17,8 +17,9 @@ using Kind = Parameter::Kind;
 void add_defaults(Step& step) {
   for (const Parameter& parameter : step.type->parameters) {
     if (parameter.initial.empty()) continue;
-    step.settings.try_emplace(parameter.name, parameter, parameter.initial,
-                              step.place + ": " + parameter.name, "");
+    const auto [entry, is_new] = step.settings.try_emplace(parameter.name, parameter, parameter.initial,
+                                                           step.place + ": " + parameter.name, "");
+    entry->second.is_default = is_new;
   }
 }
 

@@ -53,6 +53,10 @@ std::optional<NamedPicture> PresetScope::picture(const std::string& name) {
     if (!results[*step]) throw PendingStep{*step};
     return NamedPicture{*results[*step]};
   }
+  return pass_named(name);
+}
+
+std::optional<NamedPicture> PresetScope::pass_named(const std::string& name) {
   const std::optional<PassDeclaration> declaration = find_pass(name);
   if (!declaration) return std::nullopt;
   std::optional<NamedPicture> pass = session_.pass(*declaration);
@@ -61,6 +65,9 @@ std::optional<NamedPicture> PresetScope::picture(const std::string& name) {
 }
 
 NamedPicture PresetScope::picture_named(const Setting& setting) {
+  // A default means the pass, even where a node happens to be called `noise` or `vignette`.
+  if (std::optional<NamedPicture> pass = setting.is_default ? pass_named(setting.word) : std::nullopt)
+    return *pass;
   if (std::optional<NamedPicture> named = picture(setting.word)) return *named;
   setting.fail(
       fmt::format("there is no node or pass '{}'. {}", setting.word, suggest(setting.word, picture_names())));

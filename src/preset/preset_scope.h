@@ -46,6 +46,7 @@ class PresetScope final : public Scope {
 
  private:
   std::optional<PassDeclaration> find_pass(const std::string& name) const;
+  std::optional<NamedPicture> pass_named(const std::string& name);
   std::optional<std::size_t> find_step(const std::string& name) const;
   std::vector<std::string> picture_names() const;
   const Setting& resolve_word(const Parameter& parameter, const Setting& setting) const;

@@ -19,6 +19,7 @@ struct Setting {
 
   [[noreturn]] void fail(const std::string& cause) const;
 
+  bool is_default = false;
   std::string place;                     ///< Where it was written, for messages.
   std::filesystem::path folder;          ///< Where a relative file name starts.
   std::string word;                      ///< For parameters that take a word,

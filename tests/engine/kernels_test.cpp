@@ -1,0 +1,147 @@
+#include <bit>
+#include <cfloat>
+#include <cmath>
+#include <numbers>
+#include <random>
+
+#include "kernels/ops.h"
+#include "kernels/simd.h"
+#include "kernels/sums.h"
+#include "support/catch.h"
+
+namespace halation {
+namespace {
+
+std::vector<float> random_floats(std::size_t count, float low, float high, unsigned seed) {
+  std::mt19937 random(seed);
+  std::vector<float> values(count);
+  for (float& value : values) value = low + (high - low) * float(random() >> 8) * 0x1p-24F;
+  return values;
+}
+
+double by_definition(Op op, double a, double b, double c) {
+  const double results[] = {a,
+                            std::abs(a),
+                            std::floor(a),
+                            a - std::floor(a),
+                            std::clamp(a, 0.0, 1.0),
+                            std::sqrt(a),
+                            std::exp2(a),
+                            std::log2(a),
+                            std::sin(2 * std::numbers::pi * a),
+                            a + b,
+                            a - b,
+                            a * b,
+                            a / b,
+                            std::min(a, b),
+                            std::max(a, b),
+                            double(a < b),
+                            double(a <= b),
+                            double(a == b),
+                            NAN,
+                            a * b + c,
+                            a + (b - a) * c,
+                            a != 0 ? b : c};
+  return results[std::size_t(op)];
+}
+
+std::vector<Op> all_ops() {
+  std::vector<Op> ops;
+  for (int i = 0; i <= int(Op::select); ++i) ops.push_back(Op(i));
+  return ops;
+}
+
+}  // namespace
+
+TEST_CASE("each operation matches its definition, with any operands as scalars") {
+  for (const Op op : all_ops()) {
+    if (op == Op::hash) continue;
+    const float low = op == Op::sqrt || op == Op::log2 ? 1e-6F : -8;
+    const std::array in = {random_floats(512, low, 8, 1), random_floats(512, -2, 2, 2),
+                           random_floats(512, -1, 1, 3)};
+    for (unsigned scalars = 0; scalars < 1U << arity(op); ++scalars) {
+      std::vector<float> out(512);
+      op_kernel(op,
+                scalars)({.out = out.data(), .in = {in[0].data(), in[1].data(), in[2].data()}, .count = 512});
+      double worst = 0;
+      for (int i = 0; i < 512; ++i) {
+        const auto operand = [&](int k) { return in[k][(scalars >> k & 1) != 0 ? 0 : i]; };
+        const double expected = by_definition(op, operand(0), operand(1), operand(2));
+        worst = std::max(worst, std::abs(out[i] - expected) / std::max(1.0, std::abs(expected)));
+      }
+      CAPTURE(name_of(op), scalars);
+      CHECK(worst < 4e-6);
+    }
+  }
+}
+
+TEST_CASE("every target gives the same bits, also for zeros, infinities and NaN") {
+  const std::vector<float> odd = {0.0F,  -0.0F,      1,      -1,      0.5F,     -2.5F,     1e-40F, FLT_MAX,
+                                  -3e9F, 8388607.5F, 127.5F, -126.7F, INFINITY, -INFINITY, NAN,    -0.3F};
+  std::array<std::vector<float>, 3> in;
+  for (std::size_t i = 0; i < 4096; ++i) {
+    for (std::size_t k = 0; k < 3; ++k) in[k].push_back(odd[i >> 4 * k & 15]);
+  }
+  for (const Op op : all_ops()) {
+    std::vector<std::uint32_t> expected;
+    for (const std::string& target : simd_targets()) {
+      select_simd(target);
+      std::vector<float> out(4096);
+      op_kernel(op, 0)({.out = out.data(), .in = {in[0].data(), in[1].data(), in[2].data()}, .count = 4096});
+      std::vector<std::uint32_t> bits;
+      bits.reserve(out.size());
+      for (const float value : out)
+        bits.push_back(std::isnan(value) ? ~0U : std::bit_cast<std::uint32_t>(value));
+      if (expected.empty()) expected = bits;
+      const auto differs = std::mismatch(bits.begin(), bits.end(), expected.begin()).first - bits.begin();
+      CAPTURE(name_of(op), target);
+      CHECK(differs == 4096);
+    }
+  }
+  select_simd("best");
+}
+
+TEST_CASE("hashes are evenly spread and unrelated to their neighbours") {
+  std::array<int, 16> buckets{};
+  double correlation = 0;
+  for (int y = 0; y < 128; ++y) {
+    for (int x = 0; x < 128; ++x) {
+      const float value = evaluate(Op::hash, float(x), float(y));
+      ++buckets.at(static_cast<std::size_t>(value * 16));
+      correlation += (value - 0.5) * (evaluate(Op::hash, float(x + 1), float(y)) - 0.5) * 12 / (128 * 128);
+    }
+  }
+  for (const int count : buckets) CHECK(std::abs(count - 1024) < 110);
+  CHECK(std::abs(correlation) < 0.03);
+}
+
+TEST_CASE("weighted sums match their definitions") {
+  const int count = GENERATE(1, 63, 200);
+  const std::vector<float> in = random_floats(1024, 0, 1, 4);
+  const std::vector<float> weights = random_floats(1024, -1, 1, 5);
+  const std::span<const float> four(weights.data(), 4);
+  std::vector<float> out(512);
+  const auto check = [&](const std::function<double(int i, int t)>& term) {
+    for (int i = 0; i < count; ++i)
+      REQUIRE(out[i] == Approx(term(i, 0) + term(i, 1) + term(i, 2) + term(i, 3)).margin(1e-6));
+  };
+
+  const std::vector<Term> terms = {
+      {&in[0], four[0]}, {&in[9], four[1]}, {&in[18], four[2]}, {&in[27], four[3]}};
+  sum_runs(terms, 5, out.data(), count);
+  check([&](int i, int t) { return double(four[t]) * in[9 * t + 5 + i]; });
+
+  sum_halving(in.data(), four, out.data(), count);
+  check([&](int i, int t) { return double(four[t]) * in[2 * i + t]; });
+
+  sum_doubling(in.data(), four, {weights.data() + 4, 4}, out.data(), count);
+  check([&](int i, int t) { return double(weights[i % 2 * 4 + t]) * in[i / 2 + t]; });
+
+  // Neighbours first, then far apart.
+  std::vector<std::int32_t> first(256);
+  for (int i = 0; i < 256; ++i) first[i] = i < 100 ? i / 3 : i * 37 % 900;
+  sum_scattered(in.data(), first.data(), weights.data(), 4, out.data(), count);
+  check([&](int i, int t) { return double(weights[t * round_up(count) + i]) * in[first[i] + t]; });
+}
+
+}  // namespace halation

@@ -1,0 +1,78 @@
+#include <random>
+
+#include "support/catch.h"
+#include "support/looks.h"
+
+namespace halation::test {
+namespace {
+
+std::string plan_of(const LookRequest& request) {
+  return Renderer(Look(request)).describe_plan({{1920, 1080}, PixelFormat::rgb()}, PixelFormat::rgb());
+}
+
+int count(const std::string& text, const std::string& part) {
+  int found = 0;
+  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; ++at) ++found;
+  return found;
+}
+
+}  // namespace
+
+TEST_CASE("per-pixel nodes fuse into one program") {
+  const std::string plan =
+      plan_of({.filters = {"color_correct:contrast=2", "grain", "vignette", "quantize"}});
+  CHECK(count(plan, "<-") == 1);
+}
+
+TEST_CASE("channels that nothing reads are not filtered") {
+  const int all = count(plan_of({.filters = {"gaussian_blur:sigma=2"}}), "column filter");
+  CHECK(all == 3);
+  CHECK(count(plan_of({.filters = {"gaussian_blur:sigma=2", "expression:rgb=source * vec3(1, 0, 0)"}}),
+              "column filter") == 1);
+  CHECK(count(plan_of({.filters = {"luminance", "gaussian_blur:sigma=2"}}), "column filter") == 1);
+}
+
+TEST_CASE("a shifted sample streams, and only a warp keeps whole planes") {
+  CHECK(count(plan_of({.filters = {"expression:rgb=texture(source, uv + 0.002)"}}), "\nphase") == 1);
+  CHECK(count(plan_of({.filters = {"expression:rgb=texture(source, uv.yx)"}}), "\nphase") == 2);
+}
+
+TEST_CASE("any chain of nodes gives what its nodes give one by one") {
+  const std::vector<std::string> filters = {"gaussian_blur:sigma=1",
+                                            "gaussian_blur:sigma=9",
+                                            "radial_blur:radius=20",
+                                            "directional_blur:angle=70:length=30",
+                                            "resize:scale=0.7",
+                                            "resize:scale=1.6",
+                                            "bloom:radius=20",
+                                            "sharpen",
+                                            "vignette",
+                                            "lens_distortion",
+                                            "chromatic_aberration:angle=80",
+                                            "pixelate:size=3",
+                                            "edge_blur",
+                                            "expression:rgb=texture(source, 1 - uv).gbr"};
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 25; ++trial) {
+    const Frame source = random_frame({int(1 + random() % 300), int(1 + random() % 300)}, floats, trial);
+    LookRequest chain;
+    Frame stepwise = source;
+    for (int i = 0; i < 4; ++i)
+      stepwise = through(chain.filters.emplace_back(filters[random() % filters.size()]), stepwise);
+    CAPTURE(chain.filters, source.size.width, source.size.height);
+    REQUIRE(identical(Renderer(Look(chain)).render(source, floats), stepwise));
+  }
+}
+
+TEST_CASE("a frame does not depend on those rendered before it") {
+  const Look look({.filters = {"gaussian_blur:sigma=1 + 3 * time", "grain", "vignette:flicker=0.3"}});
+  Renderer reused(look);
+  for (const int i : {3, 0, 0, 5, 1}) {
+    const Frame source = random_frame({90 + i % 2, 60}, PixelFormat::rgb(), i);
+    const Moment moment = {i, i * 0.4};
+    CHECK(identical(reused.render(source, floats, {}, moment),
+                    Renderer(look).render(source, floats, {}, moment)));
+  }
+}
+
+}  // namespace halation::test

@@ -27,5 +27,5 @@ halation_tests(compare halation_compare)
 add_dependencies(test_compare halation)
 add_dependencies(test_still demo_scene)
 
-halation_tests(cli halation_still)
+halation_tests(cli halation_still PkgConfig::codecs)
 add_dependencies(test_cli halation)

@@ -50,17 +50,24 @@ BatchRequest batch_request(const Arguments& arguments) {
   return request;
 }
 
-/// A flag that would change nothing is a mistake. A shard or a resumed batch may lack the jobs that it is
-/// for.
-void require_flags_to_apply(const Arguments& arguments, const BatchPlan& plan) {
-  if (arguments.has("shard") || plan.existing > 0 || plan.jobs.empty()) return;
-  if (std::ranges::any_of(plan.jobs, &Job::is_clip)) return;
+/// Why a flag would change nothing; empty if all apply. A shard or a resumed batch may lack the jobs that a
+/// flag is for.
+std::string idle_flag(const Arguments& arguments, const BatchPlan& plan) {
+  if (arguments.has("shard") || plan.existing > 0 || plan.jobs.empty()) return "";
+  const auto has_quality = [](const Job& job) {
+    return job.format == StillFormat::jpeg || job.format == StillFormat::webp;
+  };
+  if (arguments.has("quality") && std::ranges::none_of(plan.jobs, has_quality)) {
+    return "--quality is for JPEG and WebP outputs, and there are none. Drop it; a clip takes --crf.";
+  }
+  if (std::ranges::any_of(plan.jobs, &Job::is_clip)) return "";
   for (const char* flag : {"fps", "audio", "frames", "codec", "crf", "pixel-format", "encoder-option"}) {
     if (!arguments.has(flag)) continue;
-    throw UsageError(fmt::format(
+    return fmt::format(
         "--{} is for clips, and these are stills. Drop it, or make a clip with --sequence or --duration.",
-        flag));
+        flag);
   }
+  return "";
 }
 
 std::string summary(const BatchPlan& plan, const BatchReport& report, double seconds) {
@@ -80,9 +87,13 @@ int run(const Arguments& arguments) {
   require_passes_are_read(look.passes(), request.passes);
   const PassPairing pairing(request.passes);
   const BatchPlan plan = plan_batch(request, look, pairing);
-  require_flags_to_apply(arguments, plan);
 
   Console console;
+  if (const std::string cause = idle_flag(arguments, plan); !cause.empty()) {
+    // A script must not fail for what its folder happens to hold today.
+    if (!plan.jobs.front().inputs.front().found_in_folder) throw UsageError(cause);
+    console.say(cause);
+  }
   const BatchReport report = run_and_report(request, plan, look, pairing, console);
   if (report.failed == 0) return exit_done;
   // If the arguments suited some of the files, the fault lies with the others.

@@ -190,10 +190,10 @@ BatchPlan plan_batch(const BatchRequest& request, const Look& look, const PassPa
   if (!request.extension.empty()) require_writable("--ext", request.extension);
   const bool into_folder = output_is_folder(request);
   Inputs inputs = gather_inputs(request.inputs, request.output, pairing);
+  if (request.sequence) inputs.media = sequence_frames(std::move(inputs.media), request.settings.audio);
   const std::vector<fs::path> read = files_read(request, look, pairing, inputs);
 
   BatchPlan plan{.not_media = inputs.not_media.size(), .passes = inputs.passes};
-  if (request.sequence) inputs.media = sequence_frames(std::move(inputs.media), request.settings.audio);
   if (inputs.media.empty()) {
     throw MediaError(fmt::format("{}: no {} found. Check the path.", request.inputs.front().string(),
                                  request.sequence ? "frames" : "pictures or clips"));

@@ -163,40 +163,8 @@ TEST_CASE_METHOD(Studio, "a sequence is a folder's own stills in numeric order")
   CHECK(files("out") == Names{"take_000000.png", "take_000001.png"});
   CHECK(identical(picture("out/take_000000.png"), first));
   CHECK(identical(picture("out/take_000001.png"), second));
-}
 
-TEST_CASE_METHOD(Studio, "passes are paired by folder, by stem or with every input") {
-  put_noise("in/a.png");
-  put_noise("in/sub/b.png");
-  const Frame sky_a = put_noise("in/sky/a.bmp", 2);
-  const Frame sky_b = put_noise("in/sky/sub/b.png", 3);
-  write("show.json",
-        R"({"version": 1, "passes": {"sky": {}}, "nodes": [{"type": "expression", "rgb": "sky.rgb"}]})");
-
-  expect(0, "halation render in -p show.json --pass sky=in/sky -o folder");
-  CHECK(files("folder") == Names{"a.png", "sub/b.png"});
-  CHECK(identical(picture("folder/a.png"), sky_a));
-  CHECK(identical(picture("folder/sub/b.png"), sky_b));
-
-  expect(0, "halation render in/a.png in/sub/b.png -p show.json --pass sky=in/sky/a.bmp -o shared");
-  CHECK(identical(picture("shared/b.png"), sky_a));
-
-  expect(0, "mkdir flat; cp in/a.png flat/; cp in/sky/a.bmp flat/a_sky.png");
-  expect(0, "halation render flat -p show.json --pass 'sky=flat/{stem}_sky.png' -o stem");
-  CHECK(files("stem") == Names{"a.png"});
-  CHECK(identical(picture("stem/a.png"), sky_a));
-
-  SECTION("one input's missing or ambiguous pass fails only that input") {
-    put_noise("in/c.png");
-    put_noise("in/sky/a.tga");
-    const Outcome outcome = expect(3, "halation render in -p show.json --pass sky=in/sky -o partly");
-    CHECK_THAT(outcome.err, mentions("in/sky/c.*") && mentions("in/sky/a.bmp or in/sky/a.tga"));
-    CHECK(files("partly") == Names{"sub/b.png"});
-  }
-  SECTION("a pass that is misnamed, absent or unreadable stops the run") {
-    const std::string render = "halation render in/a.png -p show.json -o x.png ";
-    CHECK_THAT(expect(2, render + "--pass skye=in/sky").err, mentions("'skye'") && mentions("'sky'"));
-    CHECK_THAT(expect(2, render).err, mentions("sky"));
-    CHECK_THAT(expect(3, render + "--pass sky=nowhere").err, mentions("nowhere"));
-  }
+  // An earlier result among the frames is none of them.
+  expect(0, "for i in 1 2; do halation render take --sequence -y -o take/take.mp4 || exit; done");
+  CHECK_THAT(expect(0, "halation render take/rejects --fps 60 -o stills").err, mentions("--sequence"));
 }

@@ -25,6 +25,7 @@ TEST_CASE_METHOD(Studio, "a mistake in a flag exits 2 and names the value and th
       {"--ext pngg", "'pngg'", "'png'"},
       {"--pass depth", "'depth'", "name=value"},
       {"--pass depth=a.png", "'depth'", "reads none"},
+      {"--quality 80", "--quality", "JPEG"},
       {"--crf 20", "--crf", "--duration"},
       {"-y --skip-existing", "--skip-existing", "Keep one"},
       {"--overwrite=no", "no", "takes no value"},

@@ -29,3 +29,6 @@ add_dependencies(test_still demo_scene)
 
 halation_tests(cli halation_still PkgConfig::codecs)
 add_dependencies(test_cli halation)
+
+halation_tests(clips halation_render)
+add_dependencies(test_clips halation)

@@ -1,0 +1,97 @@
+#include "clips/studio.h"
+
+#include <algorithm>
+#include <cstring>
+#include <sstream>
+
+namespace halation::test {
+
+std::string Studio::ok(const std::string& command) const {
+  Outcome outcome = run("set -eo pipefail\n" + command);
+  INFO(command << "\n" << outcome.err);
+  REQUIRE(outcome.status == 0);
+  while (outcome.out.ends_with('\n')) outcome.out.pop_back();
+  return outcome.out;
+}
+
+std::string Studio::refused(const std::string& command, int status) const {
+  const Outcome outcome = run(command);
+  INFO(command << "\n" << outcome.err);
+  CHECK(outcome.status == status);
+  return outcome.err;
+}
+
+std::string Studio::probe(const std::string& file, const std::string& entries,
+                          const std::string& streams) const {
+  return ok(fmt::format("ffprobe -v error {} -show_entries {} -of csv=p=0 'file:{}' | sed 's/,*$//; /^$/d'",
+                        streams.empty() ? "" : "-select_streams " + streams, entries, file));
+}
+
+std::vector<double> Studio::numbers(const std::string& file, const std::string& entries,
+                                    const std::string& streams) const {
+  std::istringstream lines(probe(file, entries, streams));
+  std::vector<double> values;
+  for (std::string line; std::getline(lines, line);) values.push_back(std::stod(line));
+  return values;
+}
+
+std::vector<double> Studio::times(const std::string& file) const {
+  return numbers(file, "frame=best_effort_timestamp_time");
+}
+
+std::vector<std::string> Studio::digests(const std::string& file, const std::string& options) const {
+  std::istringstream lines(
+      ffmpeg(fmt::format("-i 'file:{}' -map v -fps_mode passthrough {} -f framemd5 -", file, options)));
+  std::vector<std::string> found;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with('#')) found.push_back(line.substr(line.rfind(' ') + 1));
+  }
+  REQUIRE_FALSE(found.empty());
+  return found;
+}
+
+std::string Studio::pixels(const std::string& file, const std::string& format) const {
+  ffmpeg(
+      fmt::format("{} -i 'file:{}' -fps_mode passthrough -vf scale=flags=accurate_rnd+full_chroma_int "
+                  "-pix_fmt {} -f rawvideo .pixels",
+                  file.ends_with(".webm") ? "-c:v libvpx-vp9" : "", file, format));
+  return read(".pixels");
+}
+
+std::vector<float> Studio::sound(const std::string& file, int track) const {
+  ffmpeg(fmt::format("-i 'file:{}' -map a:{} -af 'pan=mono|c0=c0' -ar 48000 -f f32le .sound", file, track));
+  const std::string bytes = read(".sound");
+  std::vector<float> samples(bytes.size() / sizeof(float));
+  REQUIRE_FALSE(samples.empty());
+  std::memcpy(samples.data(), bytes.data(), bytes.size());
+  return samples;
+}
+
+double Studio::click_time(const std::string& file, int track) const {
+  // Each decoded block is placed by its own timestamp, as a player does.
+  const std::vector<float> samples = sound(file, track);
+  auto loudest = static_cast<double>(std::ranges::max_element(samples) - samples.begin());
+  std::istringstream blocks(probe(file, "frame=pts_time,nb_samples", fmt::format("a:{}", track)));
+  double start = 0;
+  char comma = 0;
+  for (double count = 0; blocks >> start >> comma >> count && loudest >= count;) loudest -= count;
+  return start + loudest / 48000 - times(file).front();
+}
+
+int worst_sample(const std::string& a, const std::string& b) {
+  REQUIRE(a.size() == b.size());
+  REQUIRE_FALSE(a.empty());
+  int worst = 0;
+  for (std::size_t at = 0; at < a.size(); ++at) {
+    worst = std::max(worst, std::abs(static_cast<unsigned char>(a[at]) - static_cast<unsigned char>(b[at])));
+  }
+  return worst;
+}
+
+void require_near(const std::vector<double>& actual, const std::vector<double>& expected, double margin) {
+  REQUIRE(actual.size() == expected.size());
+  for (std::size_t at = 0; at < actual.size(); ++at)
+    REQUIRE(actual[at] == Approx(expected[at]).margin(margin));
+}
+
+}  // namespace halation::test

@@ -61,7 +61,7 @@ TEST_CASE_METHOD(Studio, "joined shards equal a single run: frames, times and so
   CHECK(digests("joined." + extension) == digests("whole." + extension));
   CHECK(times("joined." + extension) == times("whole." + extension));
   CHECK((sound("joined." + extension) == sound("whole." + extension)));
-  const std::string timing = "stream=start_time,duration:format=duration";
+  const std::string timing = "stream=start_time,duration";
   CHECK(probe("joined." + extension, timing, "") == probe("whole." + extension, timing, ""));
 }
 

@@ -162,9 +162,8 @@ TEST_CASE_METHOD(Studio, "a change of size in mid-stream is fitted into the firs
   ffmpeg(
       "-f lavfi -i color=white:s=64x32:d=0.12 -f lavfi -i color=white:s=16x16:d=0.12 -map 0 a.ts -map 1 "
       "b.ts");
-  ok("cat a.ts b.ts | ffmpeg -v error -i - -c copy -f h264 in.h264");
-  render("in.h264 -o out.nut");
-  CHECK(times("out.nut").size() == 6);
+  ok("cat a.ts b.ts > in.ts; halation render in.ts -o out.nut");
+  require_near(times("out.nut"), {0, 0.04, 0.08, 0.12, 0.16, 0.2}, 1e-6);
   const std::string last = pixels("out.nut", "gray").substr(5 * 64 * 32);
   CHECK(level(last, 16 * 64 + 4) == 0);
   CHECK(level(last, 16 * 64 + 32) >= 253);

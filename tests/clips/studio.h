@@ -40,7 +40,7 @@ class Studio : public Scratch {
 
 /// ffmpeg's input options for a small moving picture in which every frame differs.
 inline std::string moving(double seconds, const std::string& rate = "25", const std::string& size = "64x48") {
-  return fmt::format(" -f lavfi -i testsrc2=s={}:r={}:d={} ", size, rate, seconds);
+  return fmt::format(" -f lavfi -i testsrc2=s={}:r={}:d={},hue=h=7*n ", size, rate, seconds);
 }
 /// The same for silence with one click.
 inline std::string click(double at, double seconds) {

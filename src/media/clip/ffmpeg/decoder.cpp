@@ -1,5 +1,7 @@
 #include "media/clip/ffmpeg/decoder.h"
 
+#include <utility>
+
 namespace halation::av {
 namespace {
 
@@ -35,6 +37,11 @@ Decoder::Decoder(const std::filesystem::path& path, const ClipReadOptions& optio
   codec_->flags |= AV_CODEC_FLAG_BITEXACT;
   // HEVC passes over a broken slice unless told to stop. H.264 would then also stop at a harmless SEI.
   if (codec->id == AV_CODEC_ID_HEVC) codec_->err_recognition |= AV_EF_EXPLODE;
+  if (codec->id == AV_CODEC_ID_H264) {
+    parser_.reset(allocated(av_parser_init(codec->id)));
+    parser_->flags |= PARSER_FLAG_COMPLETE_FRAMES;
+    parser_codec_ = new_decoder(*codec, stream_);
+  }
   if (const int status = avcodec_open2(codec_.get(), codec, nullptr); status < 0) {
     fail_damaged(demuxer_->name(), error_text(status));
   }
@@ -55,12 +62,32 @@ PacketPtr Decoder::next_packet() {
   return nullptr;
 }
 
+bool Decoder::changes_size(const AVPacket& packet) {
+  if (!parser_ || (packet.flags & AV_PKT_FLAG_KEY) == 0) return false;
+  const Size before{parser_->width, parser_->height};
+  std::uint8_t* parsed = nullptr;
+  int parsed_bytes = 0;
+  av_parser_parse2(parser_.get(), parser_codec_.get(), &parsed, &parsed_bytes, packet.data, packet.size,
+                   packet.pts, packet.dts, packet.pos);
+  return before.width > 0 && before != Size{parser_->width, parser_->height};
+}
+
+int Decoder::feed() {
+  PacketPtr packet = next_packet();
+  if (packet && changes_size(*packet)) after_drain_.swap(packet);
+  return avcodec_send_packet(codec_.get(), packet.get());
+}
+
 FramePtr Decoder::next() {
   FramePtr picture = new_frame();
   int status = 0;
-  while ((status = avcodec_receive_frame(codec_.get(), picture.get())) == AVERROR(EAGAIN)) {
-    status = avcodec_send_packet(codec_.get(), next_packet().get());
-    if (status < 0) break;
+  while (status >= 0 && (status = avcodec_receive_frame(codec_.get(), picture.get())) < 0) {
+    if (status == AVERROR(EAGAIN)) {
+      status = feed();
+    } else if (status == AVERROR_EOF && after_drain_) {
+      avcodec_flush_buffers(codec_.get());
+      status = avcodec_send_packet(codec_.get(), std::exchange(after_drain_, nullptr).get());
+    }
   }
   if (const std::string complaint = damage_.take(); !complaint.empty())
     fail_damaged(demuxer_->name(), complaint);
@@ -77,6 +104,7 @@ void Decoder::jump_to(const FrameIndex::Keyframe& keyframe) {
   // Counting packets is exact in every container, which seeking by time is not.
   while (packets_ < keyframe.packet && next_packet()) {
   }
+  after_drain_.reset();
   avcodec_flush_buffers(codec_.get());
 }
 

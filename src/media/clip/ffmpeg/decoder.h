@@ -22,12 +22,19 @@ class Decoder {
 
  private:
   PacketPtr next_packet();
+  bool changes_size(const AVPacket& packet);
+  /// Gives the codec its next packet, or asks it to drain.
+  int feed();
 
   std::shared_ptr<Demuxer> demuxer_;
   AVStream& stream_;
   std::shared_ptr<Tracks> piped_tracks_;
   DamageLog damage_;
   CodecPtr codec_;
+  /// For H.264, whose decoder loses a frame at a change of size unless it is drained first.
+  Owned<AVCodecParserContext, av_parser_close> parser_;
+  CodecPtr parser_codec_;
+  PacketPtr after_drain_;
   std::int64_t packets_ = 0;
   bool met_keyframe_ = false;
 };

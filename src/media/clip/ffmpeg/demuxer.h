@@ -28,6 +28,8 @@ class Demuxer {
 
  private:
   void refuse_oversized() const;
+  /// Of a pipe, the bytes read so far.
+  std::int64_t size() const;
   void check_complete() const;
   [[noreturn]] void fail_unreadable(int error) const;
 

@@ -121,7 +121,8 @@ Settings default_settings(const AVCodec& codec, AVPixelFormat format, const Enco
     // The encoder compares indices to find what changed, which is wrong across palettes.
     settings = {{"gifflags", "0"}};
   }
-  if (!user.options.contains("b") && !user.options.contains("qp")) settings.merge(quality);
+  const auto is_given = [&](const char* key) { return user.options.contains(key); };
+  if (!is_given("b") && !is_given("qp") && !is_given("lossless")) settings.merge(quality);
   return settings;
 }
 
@@ -148,12 +149,15 @@ PixelFormat choose_color(PixelFormat layout, const AVCodecContext& encoder, cons
                          const ClipWriteOptions& options) {
   if (layout.model != ColorModel::yuv) return layout;
   const PixelFormat& source = options.clip.format;
-  if (muxer.container().untagged) {
-    layout.matrix = matrix_by_size(options.clip.size);
-  } else if (keeps_source(*encoder.codec, options)) {
+  if (keeps_source(*encoder.codec, options)) {
     layout.matrix = source.matrix == YuvMatrix::bt2020 ? YuvMatrix::bt709 : source.matrix;
     layout.full_range = source.full_range;
     layout.siting = source.siting;
+  }
+  if (muxer.container().untagged) {
+    layout.matrix = matrix_by_size(options.clip.size);
+    // Y4M does have a word for the range.
+    layout.full_range &= encoder.codec_id == AV_CODEC_ID_WRAPPED_AVFRAME;
   }
   // These codecs have one matrix only.
   if (encoder.codec_id == AV_CODEC_ID_MJPEG || encoder.codec_id == AV_CODEC_ID_VP8)

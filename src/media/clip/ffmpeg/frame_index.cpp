@@ -22,9 +22,19 @@ bool has_a_packet_for_each_frame(const AVCodecParameters& codec) {
   }
 }
 
+/// By the first bits of a frame's header. A superframe, marked by its last byte, ends in a frame that is
+/// shown.
+bool is_shown_in_vp9(const AVPacket& packet) {
+  if ((packet.data[packet.size - 1] & 0xE0) == 0xC0) return true;
+  const bool is_profile_3 = (packet.data[0] & 0x30) == 0x30;
+  constexpr int show_existing_or_new = 0x0A;
+  return (packet.data[0] & show_existing_or_new >> (is_profile_3 ? 1 : 0)) != 0;
+}
+
 bool is_shown(const AVPacket& packet, AVCodecID codec) {
   constexpr std::uint8_t vp8_show_frame = 0x10;
   if ((packet.flags & AV_PKT_FLAG_DISCARD) != 0 || packet.size == 0) return false;
+  if (codec == AV_CODEC_ID_VP9) return is_shown_in_vp9(packet);
   return codec != AV_CODEC_ID_VP8 || (packet.data[0] & vp8_show_frame) != 0;
 }
 

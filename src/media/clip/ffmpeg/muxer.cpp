@@ -99,6 +99,13 @@ void Muxer::start() {
 
 void Muxer::write(AVPacket& packet, const AVStream& stream, AVRational time_base) {
   av_packet_rescale_ts(&packet, time_base, stream.time_base);
+#if LIBAVFORMAT_VERSION_MAJOR < 60
+  // Readers take Opus's run-up off Matroska's timestamps, and these releases forget to put it on.
+  if (stream.codecpar->codec_id == AV_CODEC_ID_OPUS &&
+      av_match_name(container().muxer, "matroska,webm") != 0) {
+    packet.dts = packet.pts += av_rescale_q(stream.codecpar->initial_padding, {1, 48000}, stream.time_base);
+  }
+#endif
   packet.stream_index = stream.index;
   packet.pos = -1;
   packet.flags &= ~AV_PKT_FLAG_DISCARD;

@@ -40,6 +40,7 @@ class Reader final : public ClipReader {
     // Sound before zero is an encoder's run-up, which players skip.
     const std::int64_t file_start = std::max<std::int64_t>(file.start_time, 0);
     origin_ = std::min(first_pts_, av_rescale_q(file_start, microseconds, stream.time_base));
+    if (file.nb_streams == 1) origin_ = first_pts_;
     info_.first_start = first_pts_ - origin_;
 
     const AVRational aspect =

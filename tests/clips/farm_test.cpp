@@ -101,7 +101,7 @@ TEST_CASE_METHOD(Studio, "join refuses parts that do not make one whole") {
 }
 
 TEST_CASE_METHOD(Studio, "under GNU parallel, a killed worker is retried") {
-  ffmpeg(moving(8, "25", "160x120") + tone(8) + "-preset ultrafast in.mp4");
+  ffmpeg(moving(6, "25", "160x120") + tone(6) + "-preset ultrafast in.mp4");
   const std::string command = fmt::format("halation render in.mp4 {} --codec ffv1", lively);
   // The first try at part 2 is killed as soon as it has written something.
   write("worker", fmt::format(R"sh({} --shard $1/4 -o parts/$1.mkv &

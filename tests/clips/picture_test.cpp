@@ -160,8 +160,9 @@ TEST_CASE_METHOD(Studio, "pixels that are not square keep the picture's shape") 
 
 TEST_CASE_METHOD(Studio, "a change of size in mid-stream is fitted into the first size") {
   ffmpeg(
-      "-f lavfi -i color=white:s=64x32:d=0.12 -f lavfi -i color=white:s=16x16:d=0.12 -map 0 a.ts -map 1 "
-      "b.ts");
+      fmt::format("-f lavfi -i color=white:s=64x32:d=0.12 -f lavfi -i color=white:s=16x16:d=0.12 "
+                  "-map 0 -c:v {0} a.ts -map 1 -c:v {0} b.ts",
+                  GENERATE(as<std::string>(), "mpeg2video", "h264")));
   ok("cat a.ts b.ts > in.ts; halation render in.ts -o out.nut");
   require_near(times("out.nut"), {0, 0.04, 0.08, 0.12, 0.16, 0.2}, 1e-6);
   const std::string last = pixels("out.nut", "gray").substr(5 * 64 * 32);

@@ -1,10 +1,24 @@
 #include "clips/studio.h"
 
 #include <algorithm>
+#include <climits>
 #include <cstring>
 #include <sstream>
+#include <utility>
 
 namespace halation::test {
+namespace {
+
+constexpr const char* first_channel = "-af 'pan=mono|c0=c0' -ar 48000 -f f32le .sound";
+
+std::vector<float> samples_of(const std::string& bytes) {
+  std::vector<float> samples(bytes.size() / sizeof(float));
+  REQUIRE_FALSE(samples.empty());
+  std::memcpy(samples.data(), bytes.data(), bytes.size());
+  return samples;
+}
+
+}  // namespace
 
 std::string Studio::ok(const std::string& command) const {
   Outcome outcome = run("set -eo pipefail\n" + command);
@@ -58,24 +72,30 @@ std::string Studio::pixels(const std::string& file, const std::string& format) c
   return read(".pixels");
 }
 
-std::vector<float> Studio::sound(const std::string& file, int track) const {
-  ffmpeg(fmt::format("-i 'file:{}' -map a:{} -af 'pan=mono|c0=c0' -ar 48000 -f f32le .sound", file, track));
-  const std::string bytes = read(".sound");
-  std::vector<float> samples(bytes.size() / sizeof(float));
-  REQUIRE_FALSE(samples.empty());
-  std::memcpy(samples.data(), bytes.data(), bytes.size());
-  return samples;
+std::vector<float> Studio::sound(const std::string& file) const {
+  ffmpeg(fmt::format("-i 'file:{}' -map a:0 {}", file, first_channel));
+  return samples_of(read(".sound"));
 }
 
 double Studio::click_time(const std::string& file, int track) const {
   // Each decoded block is placed by its own timestamp, as a player does.
-  const std::vector<float> samples = sound(file, track);
-  auto loudest = static_cast<double>(std::ranges::max_element(samples) - samples.begin());
-  std::istringstream blocks(probe(file, "frame=pts_time,nb_samples", fmt::format("a:{}", track)));
-  double start = 0;
-  char comma = 0;
-  for (double count = 0; blocks >> start >> comma >> count && loudest >= count;) loudest -= count;
-  return start + loudest / 48000 - times(file).front();
+  std::istringstream lines(
+      ffmpeg(fmt::format("-copyts -i 'file:{0}' -map a:{1} {2} -map v -map a:{1} -ar 48000 "
+                         "-fps_mode passthrough -enc_time_base:v 1/48000 -f framecrc -",
+                         file, track, first_channel)));
+  const std::vector<float> samples = samples_of(read(".sound"));
+  long left = std::ranges::max_element(samples) - samples.begin();
+  long first_frame = LONG_MAX;
+  long loudest = 0;
+  for (std::string line; std::getline(lines, line);) {
+    int stream = 0;
+    long pts = 0;
+    long length = 0;
+    if (std::sscanf(line.c_str(), "%d, %*d, %ld, %ld", &stream, &pts, &length) != 3) continue;
+    if (stream == 0) first_frame = std::min(first_frame, pts);
+    if (stream == 1 && left >= 0) loudest = pts + std::exchange(left, left - length);
+  }
+  return static_cast<double>(loudest - first_frame) / 48000;
 }
 
 int worst_sample(const std::string& a, const std::string& b) {

@@ -32,8 +32,8 @@ class Studio : public Scratch {
   std::vector<std::string> digests(const std::string& file, const std::string& options = "") const;
   /// Every frame's samples, converted as the file's tags say.
   std::string pixels(const std::string& file, const std::string& format = "rgb24") const;
-  /// The first channel of a track, at 48 kHz.
-  std::vector<float> sound(const std::string& file, int track = 0) const;
+  /// The first channel of the first track, at 48 kHz.
+  std::vector<float> sound(const std::string& file) const;
   /// How long after the first frame a track is loudest.
   double click_time(const std::string& file, int track = 0) const;
 };

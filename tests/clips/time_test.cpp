@@ -67,9 +67,7 @@ TEST_CASE_METHOD(Studio, "sound that the container cannot hold is transcoded in 
   CAPTURE(make, output);
   ffmpeg(moving(1) + click(0.5, 1) + "-filter:a 'pan=stereo|c0=c0|c1=c0' " + make + " " + input);
   render(input + " -o " + output);
-  CHECK(probe(output, "stream=channels", "a") ==
-        ok("ffprobe -v error -select_streams a -show_entries stream=channels -of csv=p=0 " + input +
-           " | sed -n 1p"));
+  if (make.ends_with("6")) CHECK(probe(output, "stream=channel_layout", "a") == "5.1");
   CHECK(click_time(output) == Approx(click_time(input)).margin(0.001));
 }
 

@@ -37,7 +37,7 @@ Decoder::Decoder(const std::filesystem::path& path, const ClipReadOptions& optio
   codec_->flags |= AV_CODEC_FLAG_BITEXACT;
   // HEVC passes over a broken slice unless told to stop. H.264 would then also stop at a harmless SEI.
   if (codec->id == AV_CODEC_ID_HEVC) codec_->err_recognition |= AV_EF_EXPLODE;
-  if (codec->id == AV_CODEC_ID_H264) {
+  if (av_match_name(codec->name, "mpeg1video,mpeg2video,h264") != 0) {
     parser_.reset(allocated(av_parser_init(codec->id)));
     parser_->flags |= PARSER_FLAG_COMPLETE_FRAMES;
     parser_codec_ = new_decoder(*codec, stream_);

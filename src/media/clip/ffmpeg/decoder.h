@@ -31,7 +31,7 @@ class Decoder {
   std::shared_ptr<Tracks> piped_tracks_;
   DamageLog damage_;
   CodecPtr codec_;
-  /// For H.264, whose decoder loses a frame at a change of size unless it is drained first.
+  /// For decoders that hold frames back, and may lose them at a change of size unless drained first.
   Owned<AVCodecParserContext, av_parser_close> parser_;
   CodecPtr parser_codec_;
   PacketPtr after_drain_;

@@ -111,7 +111,9 @@ class Reader final : public ClipReader {
     std::int64_t pts = stamp != AV_NOPTS_VALUE ? stamp + restarts_ : 0;
     if (position_ > 0 && (stamp == AV_NOPTS_VALUE || pts <= ahead_.pts)) {
       // Recordings that were put end to end start their clock again.
-      const bool restarted = stamp != AV_NOPTS_VALUE && (ahead_.pts - pts) * info_.time_base.value() > 0.5;
+      const bool restarted = stamp != AV_NOPTS_VALUE && pts < ahead_.pts &&
+                             (ahead_.picture->pict_type == AV_PICTURE_TYPE_I ||
+                              (ahead_.pts - pts) * info_.time_base.value() > 0.5);
       if (restarted) restarts_ += ahead_.pts + usual_duration_ - pts;
       pts = ahead_.pts + (restarted || stamp == AV_NOPTS_VALUE ? usual_duration_ : 1);
     }

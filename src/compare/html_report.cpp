@@ -14,7 +14,9 @@ namespace halation {
 namespace {
 
 constexpr Size largest_picture{4096, 2304};
-constexpr Size detail{80, 56};
+constexpr Size detail{64, 48};
+constexpr int overview_side = 288;
+constexpr int overview_quality = 60;
 
 std::string base64(std::string_view bytes) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -48,14 +50,27 @@ Rect window(const Result& result, Size most) {
           start(result.figures->worst_y, most.height, size.height), most.width, most.height};
 }
 
-/// An element that the browser skips over until the script asks for its text.
-std::string picture_element(std::size_t index, std::string_view side, const Frame& frame, const Rect& area) {
-  const Frame shown = convert(frame, PixelFormat::rgb(SampleType::u8, frame.format.alpha));
-  return fmt::format(
-      R"(<script type="text/plain" id="{}-{}" data-x="{}" data-y="{}" data-width="{}" data-height="{}">{}</script>)"
-      "\n",
+/// The whole of `frame` as a small JPEG.
+std::string overview(const Frame& frame) {
+  const int longer = std::max(frame.size.width, frame.size.height);
+  const auto reduced = [&](int side) { return std::clamp(side * overview_side / longer, 1, side); };
+  Renderer renderer(Look(), {.size = {reduced(frame.size.width), reduced(frame.size.height)}});
+  return encode_still(renderer.render(frame, PixelFormat::rgb()), StillFormat::jpeg,
+                      {.quality = overview_quality});
+}
+
+/// Elements that the browser skips over until the script asks for their text.
+std::string picture_elements(std::size_t index, std::string_view side, const Frame& frame, const Rect& area) {
+  const Frame part = cropped(convert(frame, PixelFormat::rgb(SampleType::u8, frame.format.alpha)), area);
+  std::string elements = fmt::format(
+      R"(<script type="text/plain" id="{}-{}" data-x="{}" data-y="{}" data-width="{}" data-height="{}">{}</script>)",
       side, index, area.x, area.y, frame.size.width, frame.size.height,
-      base64(encode_still(cropped(shown, area), StillFormat::png)));
+      base64(encode_still(part, StillFormat::png)));
+  if (part.size != frame.size) {
+    elements += fmt::format(R"(<script type="text/plain" id="{}-{}-overview">{}</script>)", side, index,
+                            base64(overview(frame)));
+  }
+  return elements + "\n";
 }
 
 }  // namespace
@@ -63,13 +78,13 @@ std::string picture_element(std::size_t index, std::string_view side, const Fram
 void HtmlReport::add(std::size_t index, const Result& result) {
   const Evidence& evidence = result.evidence;
   const bool whole = pictures_.size() < budget_;
-  if (!whole && (detail_bytes_ >= budget_ || !result.figures)) return;
+  if (detail_bytes_ >= 2 * budget_) return;
 
   const Rect area = window(result, whole ? largest_picture : detail);
   std::string elements;
-  if (evidence.actual) elements += picture_element(index, "actual", *evidence.actual, area);
-  if (evidence.expected) elements += picture_element(index, "expected", *evidence.expected, area);
-  if (evidence.is_comparable()) elements += picture_element(index, "heat", heat_map(evidence), area);
+  if (evidence.actual) elements += picture_elements(index, "actual", *evidence.actual, area);
+  if (evidence.expected) elements += picture_elements(index, "expected", *evidence.expected, area);
+  if (evidence.is_comparable()) elements += picture_elements(index, "heat", heat_map(evidence), area);
   if (!whole) detail_bytes_ += elements.size();
   pictures_ += elements;
 }

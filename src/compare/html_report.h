@@ -8,11 +8,12 @@
 namespace halation {
 
 /// One page that needs no other file. To stay quick to open however many cases fail, it holds whole pictures
-/// for the first failures, the surroundings of the worst pixel for the next, and figures alone for the rest.
+/// for the first failures, small ones that are exact around the worst pixel for the next, and figures alone
+/// for the rest.
 class HtmlReport {
  public:
-  /// The bytes that each of the two kinds of picture may take before the next kind starts.
-  explicit HtmlReport(std::size_t budget = 20 << 20) : budget_(budget) {}
+  /// Whole pictures stop once they take `budget` bytes, and small ones at twice that.
+  explicit HtmlReport(std::size_t budget = 16 << 20) : budget_(budget) {}
 
   /// Keeps the pictures of the result that will be at `index` in the report, if it has any to show.
   void add(std::size_t index, const Result& result);

@@ -169,7 +169,8 @@ TEST_CASE_METHOD(Project, "golden stores what render gives, and passes on every 
   picture("in.sky.png", 0, 2);
   write("look.json", R"({"version": 1, "parameters": {"gain": {"default": 1, "min": 0, "max": 2}},
       "passes": {"sky": {}}, "nodes": [{"type": "expression", "rgb": "source * gain + sky * time"}, {"type": "grain"}]})");
-  const std::string look = R"("input": "in.png", "preset": "look.json", "settings": {"gain": 0.5}, "seed": 3.0,
+  const std::string look =
+      R"("input": "in.png", "preset": "look.json", "settings": {"gain": 0.5}, "seed": 3.0,
       "time": 0.25, "passes": {"sky": "{stem}.sky.png"}, "filters": ["gaussian_blur:sigma=1"], "size": "24x")";
   suite(fmt::format(R"({{"name": "still", {0}}}, {{"name": "pinned", "pin": "hash", {0}}},
       {{"name": "moving", "frames": "2:4", "fps": 4, "pin": "picture", {0}}})",

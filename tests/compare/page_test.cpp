@@ -35,7 +35,7 @@ TEST_CASE("The page stops growing with its pictures once they pass its budget") 
   HtmlReport html(300'000);
   for (std::size_t index = 0; index < 50; ++index) html.add(index, result);
   const std::string page = html.page({});
-  CHECK(page.size() < 900'000);
+  CHECK(page.size() < 1'200'000);
   CHECK_THAT(page, mentions(R"(id="actual-6")"));
 }
 
@@ -77,7 +77,7 @@ TEST_CASE("The page shows every view from the keyboard, and names stay text") {
            "heat: 255 249 189\n",
            "moved: 31, 21    expected 51 0 102 255    actual 51 0 102 255 1200%\n",
            "next: second.png 150, 100    expected 51 0 102 255    actual 51 255 102 255\n",
-           "note: To keep this page small, only a part is shown.",
+           "note: To keep this page small, these pictures are reduced",
            "filtered: passed<",
        }) {
     CHECK_THAT(seen, mentions(line));

@@ -33,18 +33,23 @@ function figureRows({figures, frames, actual, expected}) {
   }).filter(([, value]) => value !== null && value !== undefined);
 }
 
+function loadImage(holder, type) {
+  return holder && new Promise((resolve) => {
+    const image = new Image();
+    image.onload = () => resolve(image);
+    image.src = `data:image/${type};base64,${holder.textContent}`;
+  });
+}
+
 async function loadPictures(entry) {
   const pictures = {};
   await Promise.all(["expected", "actual", "heat"].map(async (side) => {
     const holder = byId(`${side}-${entry.index}`);
     if (!holder) return;
-    const image = new Image();
-    await new Promise((resolve) => {
-      image.onload = resolve;
-      image.src = `data:image/png;base64,${holder.textContent}`;
-    });
     const {x, y, width, height} = holder.dataset;
-    pictures[side] = {image, x: Number(x), y: Number(y), isPart: image.width < width || image.height < height};
+    pictures[side] = {image: await loadImage(holder, "png"),
+                      overview: await loadImage(byId(`${holder.id}-overview`), "jpeg"),
+                      x: Number(x), y: Number(y), width: Number(width), height: Number(height)};
   }));
   return pictures;
 }
@@ -52,7 +57,9 @@ async function loadPictures(entry) {
 function noteFor(entry, pictures) {
   const shown = Object.values(pictures);
   const advice = "Run this case alone to see it whole.";
-  if (shown.some((picture) => picture.isPart)) return `To keep this page small, only a part is shown. ${advice}`;
+  if (shown.some((picture) => picture.overview)) {
+    return `To keep this page small, these pictures are reduced, and exact only in the outlined part. ${advice}`;
+  }
   const wasLeftOut = shown.length === 0 && entry.status === "different" && entry.figures;
   return wasLeftOut ? `To keep this page small, the pictures are left out. ${advice}` : "";
 }

@@ -1,10 +1,10 @@
-/** Draws a case's pictures on a canvas. Positions are in the pixels of the whole frame, of which a picture may
- * be a part. */
+/** Draws a case's pictures on a canvas. Positions are in the pixels of the whole frame. */
 class Viewer {
   mode = "side";
   divider = 0.5;
   blinkSide = "actual";
-  /** Each of expected, actual and heat, if present, is {image, x, y}. */
+  /** Each of expected, actual and heat, if present, is {width, height, image, x, y, overview}. The exact image
+   * lies at x, y; if it is only a part of the frame, the overview is a small copy of the whole. */
   pictures = {};
   worst = null;
   cursor = null;
@@ -40,9 +40,8 @@ class Viewer {
 
   get bounds() {
     const all = Object.values(this.pictures);
-    return {x: all[0].x, y: all[0].y,
-            width: Math.max(...all.map((picture) => picture.image.width)),
-            height: Math.max(...all.map((picture) => picture.image.height))};
+    return {width: Math.max(...all.map((picture) => picture.width)),
+            height: Math.max(...all.map((picture) => picture.height))};
   }
 
   pointAt({offsetX, offsetY}) {
@@ -86,13 +85,13 @@ class Viewer {
   }
 
   step(right, down) {
-    const {x, y, width, height} = this.bounds;
+    const {width, height} = this.bounds;
     const from = this.cursor ?? {x: Math.floor(this.centre.x), y: Math.floor(this.centre.y)};
-    this.goTo({x: Math.min(x + width - 1, Math.max(x, from.x + right)),
-               y: Math.min(y + height - 1, Math.max(y, from.y + down))});
+    this.goTo({x: Math.min(width - 1, Math.max(0, from.x + right)),
+               y: Math.min(height - 1, Math.max(0, from.y + down))});
   }
 
-  /** The red, green, blue and alpha under the cursor, or null outside the picture. */
+  /** The red, green, blue and alpha under the cursor, or null outside the exact image. */
   valueAt(side) {
     const picture = this.pictures[side];
     if (!picture || !this.cursor) return null;
@@ -127,10 +126,10 @@ class Viewer {
   }
 
   fit() {
-    const {x, y, width, height} = this.bounds;
+    const {width, height} = this.bounds;
     const scale = Math.min((this.paneWidth - 4) / width, this.canvas.clientHeight / height, 64);
     this.scale = scale > 1 ? Math.floor(scale) : scale;
-    this.centre = {x: x + width / 2, y: y + height / 2};
+    this.centre = {x: width / 2, y: height / 2};
   }
 
   /** Draws one side between `left` and `right`, with the view's centre at `middle`. */
@@ -144,10 +143,17 @@ class Viewer {
     context.rect(left, 0, right - left, height);
     context.clip();
     if (picture) {
-      context.imageSmoothingEnabled = this.scale < 1;
+      const exact = [...place(picture), picture.image.width * this.scale, picture.image.height * this.scale];
       context.imageSmoothingQuality = "high";
-      context.drawImage(picture.image, ...place(picture), picture.image.width * this.scale,
-                        picture.image.height * this.scale);
+      if (picture.overview) {
+        context.drawImage(picture.overview, ...place({x: 0, y: 0}), picture.width * this.scale,
+                          picture.height * this.scale);
+        Object.assign(context, {strokeStyle: "#fff", lineWidth: 2});
+        context.strokeRect(...exact);
+        context.clearRect(...exact);
+      }
+      context.imageSmoothingEnabled = this.scale < 1;
+      context.drawImage(picture.image, ...exact);
       // A change of one pixel would vanish in a reduced picture, so the worst is always marked.
       if (this.worst) this.mark(context, place(this.worst), "#ffe14d", Math.max(3, 9 - this.scale / 2));
       if (this.cursor && this.scale >= 4) this.mark(context, place(this.cursor), "#fff", 0);

@@ -3,6 +3,7 @@ project(halation VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A game's post-processing look for screenshots and footage, without a GPU")
 
 option(HALATION_TESTS "Build the tests" ON)
+option(HALATION_ENGINE_ONLY "Build only the engine, without codecs or the program" OFF)
 option(HALATION_WERROR "Treat warnings as errors" OFF)
 set(HALATION_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

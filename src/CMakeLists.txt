@@ -17,6 +17,12 @@ add_subdirectory(engine)
 add_subdirectory(nodes)
 add_subdirectory(preset)
 
+if(HALATION_ENGINE_ONLY)
+  return()
+endif()
+
+add_subdirectory(api)
+
 add_subdirectory(media)
 
 add_subdirectory(render)
@@ -24,3 +30,5 @@ add_subdirectory(render)
 add_subdirectory(compare)
 
 add_subdirectory(cli)
+
+add_subdirectory(package)

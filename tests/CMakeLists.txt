@@ -22,6 +22,12 @@ halation_tests(base halation_base)
 halation_tests(engine halation_preset)
 halation_tests(nodes halation_preset)
 halation_tests(preset halation_preset)
+
+if(HALATION_ENGINE_ONLY)
+  return()
+endif()
+
+halation_tests(api halation::halation halation_preset)
 halation_tests(still halation_still halation_kernels TBB::tbb PkgConfig::codecs)
 halation_tests(compare halation_compare)
 add_dependencies(test_compare halation)

@@ -15,6 +15,7 @@ struct FileId {
 
   /// Nothing if there is no such file.
   static std::optional<FileId> of(const std::filesystem::path& path);
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the generated comparison with 0 for a pointer.
   auto operator<=>(const FileId&) const = default;
 };
 

@@ -33,7 +33,7 @@ TEST_CASE_METHOD(Studio, "the output is a folder if it exists, ends in a slash, 
       expect(0,
              "mkdir there && halation render a.png -o there && halation render c.ppm -o slash/ && "
              "halation render a.png b.png -o several");
-  CHECK(quiet.out + quiet.err == "");
+  CHECK((quiet.out + quiet.err).empty());
   CHECK(files("there") == Names{"a.png"});
   CHECK(files("slash") == Names{"c.png"});
   CHECK(files("several") == Names{"a.png", "b.png"});

@@ -13,12 +13,12 @@ namespace {
 constexpr std::string_view show_sky =
     R"({"version": 1, "passes": {"sky": {}}, "nodes": [{"type": "expression", "rgb": "sky.rgb"}]})";
 
-void write_one_pixel_exr(const std::filesystem::path& path, std::map<std::string, float> channels) {
+void write_one_pixel_exr(const std::filesystem::path& path, const std::map<std::string, float>& channels) {
   Imf::Header header(1, 1);
   Imf::FrameBuffer buffer;
-  for (auto& [name, value] : channels) {
+  for (const auto& [name, value] : channels) {
     header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-    buffer.insert(name, Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(&value), sizeof value, sizeof value));
+    buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, &value, header.dataWindow()));
   }
   Imf::OutputFile file(path.c_str(), header);
   file.setFrameBuffer(buffer);

@@ -71,6 +71,16 @@ TEST_CASE_METHOD(Studio, "sound that the container cannot hold is transcoded in 
   CHECK(click_time(output) == Approx(click_time(input)).margin(0.001));
 }
 
+TEST_CASE_METHOD(Studio, "containers without timestamps still keep time") {
+  ffmpeg(moving(0.2) + "-itsoffset 0.013" + click(0.1, 0.3) +
+         "-vf setpts=N*N -fps_mode passthrough -c:v ffv1 -c:a pcm_s16le in.mkv");
+  ok("halation render in.mkv -o out.y4m; halation render in.mkv -o out.avi");
+  const std::vector<std::string> frames = digests("out.y4m");
+  CHECK(frames.size() == 17);
+  CHECK(frames.at(15) == digests("in.mkv").at(3));
+  CHECK(click_time("out.avi") == Approx(0.113).margin(0.001));
+}
+
 TEST_CASE_METHOD(Studio, "a gap in transcoded sound stays a gap") {
   ffmpeg(moving(1) + click(0.8, 1) + "-af \"aselect='not(between(t,0.2,0.5))'\" -c:a pcm_s16le in.mkv");
   render("in.mkv -o out.mp4");

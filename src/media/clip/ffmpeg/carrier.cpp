@@ -55,7 +55,11 @@ std::unique_ptr<Track> Carrier::open_track(const AVStream& stream) {
     return container.subtitle_encoder != nullptr ? transcode_subtitles(stream, name, muxer_, cut_) : nullptr;
   }
   if (container.sound_encoder == nullptr || codec.sample_rate <= 0) return nullptr;
-  if (!fits) {
+  // Without timestamps, sound that starts off the picture's zero has to be padded or cut to stay in sync.
+  const bool is_offset =
+      cut_.at_start || (stream.start_time != AV_NOPTS_VALUE &&
+                        av_rescale_q(stream.start_time, stream.time_base, microseconds) != cut_.zero);
+  if (!fits || (container.constant_rate && is_offset)) {
     return transcode_sound(stream, avcodec_find_encoder_by_name(container.sound_encoder), name, muxer_, cut_);
   }
   // Lossless sound loses nothing by being encoded again, and can then be cut to the sample.

@@ -50,6 +50,10 @@ bool Muxer::holds(AVCodecID codec) const {
     if (container().subtitle_encoder == nullptr) return false;
     if (has_edit_list()) return codec == AV_CODEC_ID_MOV_TEXT;
   }
+  // Matroska also takes any picture that AVI does, though it does not say so.
+  if (muxer == "matroska" && avcodec_get_type(codec) == AVMEDIA_TYPE_VIDEO &&
+      av_codec_get_tag(file_->oformat->codec_tag, codec) != 0)
+    return true;
   return avformat_query_codec(file_->oformat, codec, FF_COMPLIANCE_NORMAL) == 1;
 }
 

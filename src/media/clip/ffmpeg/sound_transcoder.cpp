@@ -4,7 +4,7 @@ extern "C" {
 }
 
 #include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "media/clip/ffmpeg/track.h"
 
@@ -66,7 +66,9 @@ class SoundTranscoder final : public Track {
   }
 
   void decode(const AVPacket* packet) {
-    check(avcodec_send_packet(decoder_.get(), packet));
+    const int sent = avcodec_send_packet(decoder_.get(), packet);
+    // A recording may begin within a packet.
+    if (std::exchange(fed_, true)) check(sent);
     const FramePtr sound = new_frame();
     while (true) {
       const int status = avcodec_receive_frame(decoder_.get(), sound.get());
@@ -84,10 +86,9 @@ class SoundTranscoder final : public Track {
   /// False for sound that overlaps what came before.
   bool keep_time(std::int64_t pts) {
     const std::int64_t due = sample_at(av_rescale_q(pts, decoder_->pkt_timebase, microseconds));
-    if (!started_) position_ = due;
-    started_ = true;
+    if (!started_) position_ = muxer_.container().constant_rate ? std::min<std::int64_t>(due, 0) : due;
     // The timestamps of some codecs wander by most of a packet.
-    const int tolerance = encoder_->sample_rate / 30;
+    const int tolerance = std::exchange(started_, true) ? encoder_->sample_rate / 30 : 0;
     std::int64_t gap = due - position_ - waiting();
     if (gap <= tolerance) return gap >= -tolerance;
     if (gap > std::int64_t{3600} * encoder_->sample_rate) fail_damaged(name_, "its sound skips over an hour");
@@ -139,6 +140,7 @@ class SoundTranscoder final : public Track {
   Owned<SwrContext, swr_free> resampler_;
   Owned<AVAudioFifo, av_audio_fifo_free> waiting_;
   std::int64_t position_ = 0;  ///< The output's sample for the first that waits.
+  bool fed_ = false;
   bool started_ = false;
 };
 

@@ -79,6 +79,11 @@ class Writer final : public ClipWriter {
     const FramePtr frame = for_encoder(picture);
     frame->pts = pts;
     encode(frame.get());
+    // Y4M has no other way to hold a frame for longer.
+    while (codec_.codec_id == AV_CODEC_ID_WRAPPED_AVFRAME && next_pts_ < end) {
+      frame->pts = next_pts_++;
+      encode(frame.get());
+    }
     if (carrier_) carrier_->advance(to_microseconds(end_));
   }
 

@@ -106,7 +106,7 @@ Passes render(Size size, int samples, double time) {
       const bool is_sky = hit.triangle == nullptr;
       const Surface surface = is_sky ? Surface{.material = {.roughness = 1}} : shader.surface(ray, hit);
       depth.row<float>(y)[x] = as_half(is_sky ? sky_depth : -hit.distance * camera.to_view(ray.direction).z);
-      put("normal", (is_sky ? Vec{0, 0, 1} : camera.to_view(surface.normal)) * 0.5 + grey(0.5));
+      put("normal", is_sky ? grey(0) : camera.to_view(surface.normal) * 0.5 + grey(0.5));
       put("id", grey(surface.id / 255.0));
       put("albedo", srgb(surface.material.albedo));
       put("roughness", grey(surface.material.roughness));

@@ -18,7 +18,7 @@ void check_passes(const std::filesystem::path& folder, Size size) {
       const float distance = depth.row<float>(y)[x];
       const bool is_sky = distance == 65504;
       const bool agrees =
-          is_sky ? id.row(y)[x] == 0 && normal.row(y)[3 * x + 2] == 255 : distance > 1 && distance < 205;
+          is_sky ? id.row(y)[x] == 0 && normal.row(y)[3 * x + 2] == 0 : distance > 1 && distance < 205;
       contradictions += agrees ? 0 : 1;
       ids.insert(id.row(y)[x]);
     }

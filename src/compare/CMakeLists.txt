@@ -1,4 +1,4 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 halation_layer(compare halation_render PkgConfig::xxhash)
 
 # The report's page is its files made into one string.

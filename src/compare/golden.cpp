@@ -85,19 +85,22 @@ Result update(const Case& item) {
     result = {.status = Status::error, .reason = error.what()};
   }
   if (!result.failed()) return result;
-  // A damaged golden is replaced, but never with a damaged input, so that must read to its end first.
-  const bool was_read =
-      result.status == Status::different || (result.status == Status::added && !item.is_moving());
-  if (!was_read) {
-    for (const FrameSource frames = frames_of(item); frames.next();) {
+  // An error may be the golden's, which is then replaced, or the input's or the mask's, which must be
+  // reported.
+  if (result.status == Status::error || (result.status == Status::added && item.is_moving())) {
+    const FrameSource frames = frames_of(item);
+    result.evidence.actual = frames.next();
+    while (frames.next()) {
     }
+  }
+  if (result.evidence.actual && item.kind != GoldenKind::hashes) {
+    item.recipe->criteria.ignored.counted(result.evidence.actual->size);
   }
 
   if (item.kind == GoldenKind::copy) {
     copy_whole(item.input, item.golden);
   } else if (item.kind == GoldenKind::picture) {
-    const std::optional<Frame>& rendered = result.evidence.actual;
-    write_still(item.golden, rendered ? *rendered : *frames_of(item).next(), StillFormat::png);
+    write_still(item.golden, result.evidence.actual.value(), StillFormat::png);
   } else if (item.kind == GoldenKind::frames) {
     store_frames(item);
   } else {

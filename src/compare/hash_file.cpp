@@ -21,8 +21,11 @@ constexpr std::size_t max_hash_file_bytes = 256 << 20;
 
 static_assert(std::endian::native == std::endian::little, "Hashes are of little-endian samples.");
 
-Frame canonical(const Frame& frame) {
+Frame canonical(Frame frame) {
   if (frame.format.model == ColorModel::yuv) return frame;
+  // Only the layout changes, so the engine must find no colours to convert.
+  frame.format.transfer = frame.format.type == SampleType::f32 ? Transfer::linear : Transfer::display;
+  frame.format.primaries = Primaries::bt709;
   PixelFormat format = frame.format;
   format.model = ColorModel::rgb;
   format.alpha = is_translucent(frame);

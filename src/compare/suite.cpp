@@ -35,10 +35,9 @@ struct Field {
     return Field{json[key], place + (place.ends_with(':') ? " " : ".") + key};
   }
   std::string text() const {
-    if (!json.is_string() || json == "" || json.get<std::string>().find('\0') != std::string::npos) {
-      fail("some text in quotes");
-    }
-    return json;
+    std::string value = json.is_string() ? json.get<std::string>() : "";
+    if (value.empty() || value.find('\0') != std::string::npos) fail("some text in quotes");
+    return value;
   }
   double number(double min, double max) const {
     if (!json.is_number() || json < min || json > max) fail(fmt::format("a number from {} to {}", min, max));

@@ -8,8 +8,6 @@
 namespace halation {
 namespace {
 
-using metrics::Patch;
-
 float white_of(const PixelFormat& format) {
   return format.type == SampleType::f32 ? 1 : float((1 << format.bits) - 1);
 }

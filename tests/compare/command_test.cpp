@@ -227,6 +227,17 @@ TEST_CASE_METHOD(Project, "A case's tolerance refines the suite's, and shards sh
   CHECK(expect(0, "golden suite.json --list --shard 1/2") == "a.png\nc.png\n");
 }
 
+TEST_CASE_METHOD(Project, "--update mends a damaged golden, but does not blame it for a missing mask") {
+  picture("a.png");
+  suite(R"({"name": "a", "input": "a.png", "preset": "psx"})");
+  write("suite.goldens/a.png", "damaged");
+  expect(3, "golden suite.json");
+  expect(0, "golden suite.json --update");
+  expect(0, "golden suite.json");
+  suite(R"({"name": "a", "input": "a.png", "preset": "psx", "mask": "absent.png"})");
+  CHECK_THAT(expect(3, "golden suite.json --update"), mentions("absent.png"));
+}
+
 TEST_CASE_METHOD(Project, "A mistake in a suite is named with its place") {
   picture("a.png");
   const auto [cases, message] = GENERATE(table<std::string, std::string>({

@@ -13,6 +13,7 @@
 namespace halation {
 namespace {
 
+constexpr std::string_view data_marker = "<!-- data -->";
 constexpr Size largest_picture{4096, 2304};
 constexpr Size detail{64, 48};
 constexpr int overview_side = 288;
@@ -75,9 +76,13 @@ std::string picture_elements(std::size_t index, std::string_view side, const Fra
 
 }  // namespace
 
+HtmlReport::HtmlReport(Write write, std::size_t budget) : write_(std::move(write)), budget_(budget) {
+  write_(page_template.substr(0, page_template.find(data_marker)));
+}
+
 void HtmlReport::add(std::size_t index, const Result& result) {
   const Evidence& evidence = result.evidence;
-  const bool whole = pictures_.size() < budget_;
+  const bool whole = whole_bytes_ < budget_;
   if (detail_bytes_ >= 2 * budget_) return;
 
   const Rect area = window(result, whole ? largest_picture : detail);
@@ -85,21 +90,16 @@ void HtmlReport::add(std::size_t index, const Result& result) {
   if (evidence.actual) elements += picture_elements(index, "actual", *evidence.actual, area);
   if (evidence.expected) elements += picture_elements(index, "expected", *evidence.expected, area);
   if (evidence.is_comparable()) elements += picture_elements(index, "heat", heat_map(evidence), area);
-  if (!whole) detail_bytes_ += elements.size();
-  pictures_ += elements;
+  (whole ? whole_bytes_ : detail_bytes_) += elements.size();
+  write_(elements);
 }
 
-std::string HtmlReport::page(const Report& report) const {
-  constexpr std::string_view marker = "<!-- data -->";
-  const std::size_t split = page_template.find(marker);
-  std::string page(page_template.substr(0, split));
-  page += R"(<script type="application/json" id="report">)";
+void HtmlReport::finish(const Report& report) {
+  std::string data = R"(<script type="application/json" id="report">)";
   // Without a literal "<", no name can close the element.
-  for (const char letter : json_report(report)) page += letter == '<' ? "\\u003c" : std::string(1, letter);
-  page += "</script>\n";
-  page += pictures_;
-  page += page_template.substr(split + marker.size());
-  return page;
+  for (const char letter : json_report(report)) data += letter == '<' ? "\\u003c" : std::string(1, letter);
+  write_(data + "</script>");
+  write_(page_template.substr(page_template.find(data_marker) + data_marker.size()));
 }
 
 }  // namespace halation

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
+#include <functional>
+#include <string_view>
 
 #include "compare/report.h"
 
@@ -12,17 +13,21 @@ namespace halation {
 /// for the rest.
 class HtmlReport {
  public:
-  /// Whole pictures stop once they take `budget` bytes, and small ones at twice that.
-  explicit HtmlReport(std::size_t budget = 16 << 20) : budget_(budget) {}
+  using Write = std::function<void(std::string_view)>;
 
-  /// Keeps the pictures of the result that will be at `index` in the report, if it has any to show.
+  /// The page goes to `write` piece by piece. Whole pictures stop once they take `budget` bytes, and small
+  /// ones at twice that.
+  explicit HtmlReport(Write write, std::size_t budget = 16 << 20);
+
+  /// Adds the pictures of the result that will be at `index` in the report, if it has any to show.
   void add(std::size_t index, const Result& result);
-  std::string page(const Report& report) const;
+  void finish(const Report& report);
 
  private:
+  Write write_;
   std::size_t budget_;
+  std::size_t whole_bytes_ = 0;
   std::size_t detail_bytes_ = 0;
-  std::string pictures_;
 };
 
 }  // namespace halation

@@ -101,7 +101,8 @@ Report execute(const Run& run, const Outputs& outputs, const std::function<void(
   const auto html = open(outputs.html);
 
   Report report{run.title, {}, run.stale};
-  HtmlReport page;
+  std::optional<HtmlReport> page;
+  if (html) page.emplace([&](std::string_view piece) { html->write(piece); });
   std::size_t dealt = 0;
   const auto deal = [&](tbb::flow_control& flow) {
     if (dealt >= run.checks.size()) flow.stop();
@@ -113,8 +114,8 @@ Report execute(const Run& run, const Outputs& outputs, const std::function<void(
   };
   const auto collect = [&](Result result) {
     announce(result);
-    if (html && (result.status != Status::passed || run.checks.size() == 1)) {
-      tbb::this_task_arena::isolate([&] { page.add(report.results.size(), result); });
+    if (page && (result.status != Status::passed || run.checks.size() == 1)) {
+      tbb::this_task_arena::isolate([&] { page->add(report.results.size(), result); });
     }
     result.evidence = {};
     report.results.push_back(std::move(result));
@@ -124,13 +125,12 @@ Report execute(const Run& run, const Outputs& outputs, const std::function<void(
                              tbb::make_filter<std::size_t, Result>(tbb::filter_mode::parallel, work) &
                              tbb::make_filter<Result, void>(tbb::filter_mode::serial_in_order, collect));
 
-  const auto finish = [](OutputFile& file, std::string_view bytes) {
-    file.write(bytes);
-    file.commit();
-  };
-  if (json) finish(*json, json_report(report));
-  if (junit) finish(*junit, junit_report(report));
-  if (html) finish(*html, page.page(report));
+  if (json) json->write(json_report(report));
+  if (junit) junit->write(junit_report(report));
+  if (page) page->finish(report);
+  for (OutputFile* file : {json.get(), junit.get(), html.get()}) {
+    if (file != nullptr) file->commit();
+  }
   return report;
 }
 

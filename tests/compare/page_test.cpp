@@ -32,9 +32,10 @@ TEST_CASE("The page stops growing with its pictures once they pass its budget") 
   const Frame noise = random_frame({200, 120}, PixelFormat::rgb(), 1);
   const Result result{
       .status = Status::different, .figures = Figures{.pixels = 1}, .evidence = {noise, noise}};
-  HtmlReport html(300'000);
+  std::string page;
+  HtmlReport html([&](std::string_view piece) { page += piece; }, 300'000);
   for (std::size_t index = 0; index < 50; ++index) html.add(index, result);
-  const std::string page = html.page({});
+  html.finish({});
   CHECK(page.size() < 1'200'000);
   CHECK_THAT(page, mentions(R"(id="actual-6")"));
 }
@@ -51,10 +52,12 @@ TEST_CASE("The page shows every view from the keyboard, and names stay text") {
                        speck("second.png", 150, 100),
                        {.name = "gone.png", .status = Status::missing, .reason = "<b>gone</b>"}},
                       {"<b>old</b>"}};
-  HtmlReport html(1);
+  std::string page;
+  HtmlReport html([&](std::string_view piece) { page += piece; }, 1);
   for (std::size_t index = 1; index < report.results.size(); ++index) html.add(index, report.results[index]);
+  html.finish(report);
   const std::string driver = read_text_file(HALATION_SOURCE_DIR "/tests/compare/page_driver.js", 1 << 20);
-  scratch.write("report.html", html.page(report) + "<script>" + driver + "</script>");
+  scratch.write("report.html", page + "<script>" + driver + "</script>");
 
   const Outcome browser = scratch.run(
       std::string(

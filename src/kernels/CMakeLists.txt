@@ -3,3 +3,8 @@ halation_layer(kernels halation_image hwy::hwy)
 # for a fault in the auto-vectoriser, which these kernels have no use for.
 target_compile_definitions(halation_kernels PRIVATE HWY_BROKEN_EMU128=0)
 target_compile_options(halation_kernels PRIVATE -fno-tree-vectorize)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # The kernels need vectors whose size is known when compiling, so Arm runs them on NEON.
+  target_compile_definitions(halation_kernels PRIVATE
+                             "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()

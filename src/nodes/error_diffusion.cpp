@@ -46,6 +46,7 @@ class ErrorDiffusion final : public Stage {
  private:
   Palette::Entry nearest(Palette::Entry color) const {
     if (palette_ != nullptr) return palette_->nearest(color);
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): the value is never negative, and lround is a slow call.
     for (float& v : color) v = float(static_cast<int>(std::clamp(v, 0.0F, 1.0F) * steps_ + 0.5F)) / steps_;
     return color;
   }

@@ -10,10 +10,10 @@ using Kind = Parameter::Kind;
 
 std::string Parameter::accepts() const {
   const bool bounded = min > -1e9 || max < 1e9;
-  const std::string range = !bounded      ? "any number"
-                            : max >= 1e9  ? fmt::format("{} or more", min)
-                            : min <= -1e9 ? fmt::format("{} or less", max)
-                                          : fmt::format("{} to {}", min, max);
+  std::string range = !bounded      ? "any number"
+                      : max >= 1e9  ? fmt::format("{} or more", min)
+                      : min <= -1e9 ? fmt::format("{} or less", max)
+                                    : fmt::format("{} to {}", min, max);
   switch (kind) {
     case Kind::number:
       return range;

@@ -38,3 +38,9 @@ add_dependencies(test_cli halation)
 
 halation_tests(clips halation_render)
 add_dependencies(test_clips halation)
+
+halation_tests(docs halation_preset PkgConfig::codecs)
+add_dependencies(test_docs halation)
+
+halation_tests(golden)
+add_dependencies(test_golden halation)

@@ -84,8 +84,8 @@ TEST_CASE_METHOD(Studio, "HDR is tone-mapped, not washed out") {
       GENERATE(std::tuple{"smpte2084", 195, 572}, std::tuple{"arib-std-b67", 130, 721});
   ffmpeg(fmt::format(
       "-f lavfi -i \"nullsrc=s=48x16:d=0.04,format=yuv444p10le,geq=lum='if(lt(X,16),{},if(lt(X,32),{},330))':"
-      "cb='if(lt(X,32),512,460)':cr='if(lt(X,32),512,640)'\" -colorspace bt2020nc "
-      "-color_primaries bt2020 -color_trc {} -c:v ffv1 in.mkv",
+      "cb='if(lt(X,32),512,460)':cr='if(lt(X,32),512,640)',"
+      "setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc={}\" -c:v ffv1 in.mkv",
       shadow, white, transfer));
   render("in.mkv -o out.mp4");
   CHECK(probe("out.mp4", "stream=color_transfer,color_primaries") == "bt709,bt709");

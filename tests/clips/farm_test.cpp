@@ -41,7 +41,8 @@ TEST_CASE_METHOD(PassStudio, "a pass that runs short is an error") {
 
 TEST_CASE_METHOD(PassStudio, "a clip of data is never colour-converted") {
   ffmpeg(moving(1.6) +
-         "-pix_fmt bgr0 -c:v ffv1 -vf setparams=color_trc=smpte2084:color_primaries=bt2020 pass.mkv");
+         "-pix_fmt bgr0 -c:v ffv1 -vf setparams=color_trc=smpte2084:color_primaries=bt2020 "
+         "-color_trc smpte2084 -color_primaries bt2020 pass.mkv");
   CHECK(worst_sample(shown("--pass mask=pass.mkv"), pixels("pass.mkv")) == 0);
 }
 

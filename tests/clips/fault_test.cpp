@@ -18,15 +18,18 @@ TEST_CASE_METHOD(Studio, "a truncated clip is never a success") {
                                                                       {"", "in.gif"},
                                                                       {"", "in.y4m"},
                                                                       {"-c:v ffv1", "in.nut"},
-                                                                      {"", "in.flv"}}));
+                                                                      {tone(2), "in.flv"},
+                                                                      {"", "in.ogv"},
+                                                                      {"", "in.apng"},
+                                                                      {"", "in.wmv"}}));
   CAPTURE(make, file);
   ffmpeg(moving(2) + make + " " + file);
   const std::string whole = read(file);
   // Within a packet, and just before one.
-  const auto between = static_cast<std::size_t>(numbers(file, "packet=pos").at(40));
   std::vector<std::size_t> lengths{whole.size() * 2 / 3 + 1};
-  if (file == "in.mp4" || file == "in.mkv" || file == "in.avi" || file == "in.gif")
-    lengths.push_back(between);
+  if (file == "in.mp4" || file == "in.mkv" || file == "in.avi" || file == "in.gif") {
+    lengths.push_back(static_cast<std::size_t>(numbers(file, "packet=pos").at(40)));
+  }
   for (const std::size_t length : lengths) {
     write(file, whole.substr(0, length));
     CHECK_THAT(refused("halation render -o out.mkv " + file, 3),

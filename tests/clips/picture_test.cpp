@@ -83,9 +83,11 @@ TEST_CASE_METHOD(Studio, "HDR is tone-mapped, not washed out") {
   const auto [transfer, shadow, white] =
       GENERATE(std::tuple{"smpte2084", 195, 572}, std::tuple{"arib-std-b67", 130, 721});
   ffmpeg(fmt::format(
-      "-f lavfi -i \"nullsrc=s=48x16:d=0.04,format=yuv444p10le,geq=lum='if(lt(X,16),{},if(lt(X,32),{},330))':"
+      "-f lavfi -i "
+      "\"nullsrc=s=48x16:d=0.04,format=yuv444p10le,geq=lum='if(lt(X,16),{0},if(lt(X,32),{1},330))':"
       "cb='if(lt(X,32),512,460)':cr='if(lt(X,32),512,640)',"
-      "setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc={}\" -c:v ffv1 in.mkv",
+      "setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc={2}\" "
+      "-colorspace bt2020nc -color_primaries bt2020 -color_trc {2} -c:v ffv1 in.mkv",
       shadow, white, transfer));
   render("in.mkv -o out.mp4");
   CHECK(probe("out.mp4", "stream=color_transfer,color_primaries") == "bt709,bt709");
@@ -142,8 +144,10 @@ TEST_CASE_METHOD(Studio, "a rotated YUV clip comes out upright and says no more 
 
 TEST_CASE_METHOD(Studio, "odd sizes are kept, or padded with their edge where the codec insists") {
   ffmpeg("-f lavfi -i color=white:s=34x22:d=0.08,scale=33:21 -c:v ffv1 in.mkv");
-  render("in.mkv -o out.webm");
-  CHECK(probe("out.webm", "stream=width,height") == "33,21");
+  for (const std::string file : {"out.webm", "out.mov"}) {
+    render("in.mkv -o " + file);
+    CHECK(probe(file, "stream=width,height") == "33,21");
+  }
   CHECK_THAT(run("halation render in.mkv -f grain:amount=0 -o out.mp4").err, mentions("34x22"));
   CHECK(worst_sample(pixels("out.mp4"), std::string(2 * 34 * 22 * 3, '\xff')) <= 2);
 }

@@ -26,6 +26,12 @@ bool tells_of_damage(std::string_view message) {
   return std::ranges::any_of(signs, [&](const char* sign) { return message.find(sign) != message.npos; });
 }
 
+/// The flag that goes with this warning does not survive a parser. It means nothing in a WAV written to a
+/// pipe, whose last packet always comes up short, or in MPEG-TS, where a splice looks like a loss.
+bool tells_of_lost_bytes(std::string_view message, const AVInputFormat& format) {
+  return message.starts_with("Packet corrupt") && av_match_name(format.name, "wav,mpegts") == 0;
+}
+
 void on_log(void* source, int level, const char* format, va_list arguments) {
   if (level > AV_LOG_INFO) return;
   std::array<char, 256> line{};
@@ -39,7 +45,8 @@ void on_log(void* source, int level, const char* format, va_list arguments) {
   void* log = nullptr;
   if (kind == avformat_get_class()) {
     const auto* file = static_cast<const AVFormatContext*>(source);
-    if (file->iformat != nullptr && is_error) log = file->opaque;
+    if (file->iformat != nullptr && (is_error || tells_of_lost_bytes(message, *file->iformat)))
+      log = file->opaque;
   } else if (kind == avcodec_get_class() && tells_of_damage(message)) {
     log = static_cast<const AVCodecContext*>(source)->opaque;
   }

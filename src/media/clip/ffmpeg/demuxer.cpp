@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstring>
+
+#include "media/clip/ffmpeg/ending.h"
 
 namespace halation::av {
 namespace {
@@ -104,10 +105,6 @@ PacketPtr Demuxer::read() {
     return nullptr;
   }
   if (status < 0) fail_damaged(name_, error_text(status));
-  // A WAV written to a pipe does not know its length, so its last packet always comes up short. MPEG-TS
-  // flags a splice as it does a loss, so there the decoder has to tell.
-  if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !is("wav") && !is("mpegts"))
-    fail_damaged(name_, "a packet is incomplete");
   packets_end_ = std::max(packets_end_, packet->pos + packet->size);
   // NUT hands over what there is of a packet without a word.
   if (is("nut") && file_->pb->eof_reached != 0 && packets_end_ >= size())
@@ -117,34 +114,11 @@ PacketPtr Demuxer::read() {
 
 std::int64_t Demuxer::size() const { return seekable_ ? avio_size(file_->pb) : avio_tell(file_->pb); }
 
-/// Most demuxers take a cut between two packets for the end, so each container is asked what it promised.
 void Demuxer::check_complete() const {
   if (!damage_ahead_.empty()) fail_damaged(name_, damage_ahead_);
-  const std::int64_t size = this->size();
-  const auto byte_at = [&](std::int64_t position) {
-    char byte = 0;
-    return pread(fileno(handle_.get()), &byte, 1, position) == 1 ? byte : 0;
-  };
-  std::int64_t promised = 0;
-  if (is("mov") && seekable_) {
-    for (AVStream* stream : streams_of(*file_)) {
-      const AVIndexEntry* last =
-          avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
-      if (last != nullptr) promised = std::max(promised, last->pos + last->size);
-    }
-  } else if (is("avi") && seekable_) {
-    std::uint32_t riff_bytes = 0;
-    // All ones means that the file was written to a pipe.
-    if (pread(fileno(handle_.get()), &riff_bytes, 4, 4) == 4 && riff_bytes != UINT32_MAX)
-      promised = riff_bytes;
-  } else if (is("gif") && seekable_ && byte_at(packets_end_) != ';' && byte_at(size - 1) != ';') {
-    fail_damaged(name_, "its closing mark is missing");
-  } else if (is("yuv4mpegpipe") && packets_end_ != size) {
-    fail_damaged(name_, "it ends within a frame");
-  } else if (is("mpegts") && size % 188 != 0 && size % 192 != 0 && size % 204 != 0) {
-    fail_damaged(name_, "it ends within a packet");
+  if (!ends_properly(*file_, seekable_ ? fileno(handle_.get()) : -1, size(), packets_end_)) {
+    fail_damaged(name_, "it ends too soon");
   }
-  if (promised > size) fail_damaged(name_, fmt::format("it has {} bytes of at least {}", size, promised));
 }
 
 }  // namespace halation::av

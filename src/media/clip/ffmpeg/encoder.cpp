@@ -23,8 +23,10 @@ std::vector<std::string> encoders_for(const Muxer& muxer) {
   return names;
 }
 
-const AVCodec& choose_codec(const Muxer& muxer, const EncoderSettings& settings) {
-  const std::string name = settings.codec.empty() ? muxer.container().encoder : settings.codec;
+const AVCodec& choose_codec(const Muxer& muxer, const ClipWriteOptions& options) {
+  std::string name = options.encoder.codec.empty() ? muxer.container().encoder : options.encoder.codec;
+  // The faster of the two ProRes encoders takes only even widths.
+  if (name == "prores" && options.clip.size.width % 2 != 0) name = "prores_ks";
   const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
   if (const AVCodecDescriptor* about = avcodec_descriptor_get_by_name(name.c_str()); !codec && about) {
     codec = avcodec_find_encoder(about->id);
@@ -170,7 +172,7 @@ PixelFormat choose_color(PixelFormat layout, const AVCodecContext& encoder, cons
 void set_geometry(AVCodecContext& encoder, const Muxer& muxer, const ClipInfo& clip) {
   encoder.width = clip.size.width;
   encoder.height = clip.size.height;
-  if (av_match_name(avcodec_get_name(encoder.codec_id), "h264,hevc,mpeg2video") != 0 ||
+  if (av_match_name(avcodec_get_name(encoder.codec_id), "h264,hevc,mpeg2video,utvideo,huffyuv") != 0 ||
       encoder.codec->name == std::string_view("libsvtav1")) {
     const AVPixFmtDescriptor& about = *av_pix_fmt_desc_get(encoder.pix_fmt);
     encoder.width = FFALIGN(encoder.width, 1 << about.log2_chroma_w);
@@ -190,7 +192,7 @@ void set_geometry(AVCodecContext& encoder, const Muxer& muxer, const ClipInfo& c
 
 Encoder open_encoder(const Muxer& muxer, const ClipWriteOptions& options) {
   const EncoderSettings& user = options.encoder;
-  const AVCodec& codec = choose_codec(muxer, user);
+  const AVCodec& codec = choose_codec(muxer, options);
   CodecPtr context(allocated(avcodec_alloc_context3(&codec)));
   AVCodecContext& encoder = *context;
   encoder.pix_fmt = choose_format(codec, muxer, options);

@@ -39,6 +39,14 @@ TEST_CASE_METHOD(PassStudio, "a pass that runs short is an error") {
   CHECK_FALSE(has("out.mp4"));
 }
 
+TEST_CASE_METHOD(Studio, "numbered frames are sharded with no joining") {
+  ffmpeg(moving(0.2) + "in.mp4");
+  const std::string command = fmt::format("halation render in.mp4 {}", lively);
+  ok(fmt::format("{0} -o whole/f.png; {0} --shard 1/2 -o parts/f.png; {0} --shard 2/2 -o parts/f.png",
+                 command));
+  CHECK(ok("diff -r whole parts; ls parts | wc -l") == "5");
+}
+
 TEST_CASE_METHOD(PassStudio, "a clip of data is never colour-converted") {
   ffmpeg(moving(1.6) +
          "-pix_fmt bgr0 -c:v ffv1 -vf setparams=color_trc=smpte2084:color_primaries=bt2020 "
@@ -103,19 +111,20 @@ TEST_CASE_METHOD(Studio, "join refuses parts that do not make one whole") {
 }
 
 TEST_CASE_METHOD(Studio, "under GNU parallel, a killed worker is retried") {
-  ffmpeg(moving(6, "25", "160x120") + tone(6) + "-preset ultrafast in.mp4");
-  const std::string command = fmt::format("halation render in.mp4 {} --codec ffv1", lively);
-  // The first try at part 2 is killed as soon as it has written something.
-  write("worker", fmt::format(R"sh({} --shard $1/4 -o parts/$1.mkv &
-      if [ $1 = 2 ] && [ ! -e killed ]; then
-        until [ "$(awk '/^wchar/ {{print $2}}' /proc/$!/io)" != 0 ]; do :; done
-        kill -KILL $! && touch killed
-      fi
-      wait $! || {{ echo "part $1 left: $(ls -A parts | grep 2)"; exit 1; }} >> failures)sh",
+  ffmpeg(moving(4, "25", "160x120") + tone(4) + "-preset ultrafast in.mp4 -map 0 noise.y4m");
+  const std::string command = fmt::format("halation render in.mp4 {} --pass noise=- --codec ffv1", lively);
+  // The first try at part 2 gets its pass only up to the middle of that part, and is killed while it waits.
+  write("worker", fmt::format(R"sh(
+      [ $1 = 2 ] && mkfifo once || exec {0} --shard $1/4 -o parts/$1.mkv < noise.y4m
+      {0} --shard 2/4 -o parts/2.mkv < once &
+      exec 3> once
+      head -c $(($(wc -c < noise.y4m) * 45 / 100)) noise.y4m >&3
+      kill -KILL $!
+      wait $! || {{ echo "status $?, left: $(ls -A parts | grep 2)" >> failures; exit 1; }})sh",
                               command));
   ok("HOME=$PWD parallel --will-cite -j2 --retries 3 bash worker ::: 1 2 3 4");
-  CHECK(read("failures") == "part 2 left: \n");
-  ok("halation join parts/*.mkv -o joined.mkv; " + command + " -o whole.mkv");
+  CHECK(read("failures") == "status 137, left: \n");
+  ok("halation join parts/*.mkv -o joined.mkv; " + command + " -o whole.mkv < noise.y4m");
   CHECK(digests("joined.mkv") == digests("whole.mkv"));
   CHECK((sound("joined.mkv") == sound("whole.mkv")));
 }

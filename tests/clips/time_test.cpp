@@ -51,7 +51,7 @@ TEST_CASE_METHOD(Studio, "every sound track is copied, bit for bit and in sync")
   CHECK(probe(output, "stream_tags=language", "a:1") == "fra");
   for (const int track : {0, 1}) {
     const std::string packets = fmt::format(" -map a:{} -c copy -f data - | md5sum", track);
-    CHECK(ffmpeg("-i " + output + packets) == ffmpeg("-i in.mp4" + packets));
+    CHECK(ffmpeg(fmt::format("-i {}{}", output, packets)) == ffmpeg("-i in.mp4" + packets));
     CHECK(click_time(output, track) == Approx(click_time("in.mp4", track)).margin(0.001));
   }
 }

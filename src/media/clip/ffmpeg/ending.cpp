@@ -16,7 +16,7 @@ std::string bytes_at(int fd, std::int64_t position, std::size_t count) {
 
 std::uint64_t little_endian(const std::string& bytes) {
   std::uint64_t value = 0;
-  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) value = value << 8 | std::uint8_t(*byte);
+  for (std::size_t at = 0; at < bytes.size(); ++at) value |= std::uint64_t{std::uint8_t(bytes[at])} << 8 * at;
   return value;
 }
 

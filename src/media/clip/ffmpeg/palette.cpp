@@ -56,7 +56,8 @@ struct Mass {
     for (int channel = 0; channel < 3; ++channel) sum[channel] += other.sum[channel];
   }
   double mean(int channel) const { return sum[channel] / count; }
-  Color color() const { return {int(mean(0) + 0.5), int(mean(1) + 0.5), int(mean(2) + 0.5)}; }
+  int level(int channel) const { return static_cast<int>(std::lround(mean(channel))); }
+  Color color() const { return {level(0), level(1), level(2)}; }
 };
 
 std::vector<Mass> histogram(const Frame& frame) {

@@ -6,6 +6,8 @@
 
 namespace halation {
 
+enum Axis : std::uint8_t { across, down };
+
 /// A linear filter along one axis: output i is a weighted sum of `taps` inputs from first_of(i) on, clamped
 /// to the edge. The pattern repeats every `period` outputs, `advance` inputs further on.
 struct AxisMap {

@@ -2,6 +2,8 @@
 
 #include <cfloat>
 
+#include "engine/byte_filter.h"
+
 namespace halation {
 namespace {
 
@@ -24,7 +26,7 @@ struct YuvCoding {
 
 AxisMap chroma_up(int size, int shift, bool centered) {
   if (shift == 0) return AxisMap::identity(size);
-  return centered ? AxisMap{size, 3, 1, {-1, -1}, {0.25F, 0.75F, 0, 0, 0.75F, 0.25F}}
+  return centered ? AxisMap{size, 2, 1, {-1, 0}, {0.25F, 0.75F, 0.75F, 0.25F}}
                   : AxisMap{size, 2, 1, {0, 0}, {1, 0, 0.5F, 0.5F}};
 }
 
@@ -131,6 +133,7 @@ Picture unpack_color(Graph& graph, int source, Size size, const PixelFormat& for
 void pack_color(Graph& graph, const Picture& picture, const PixelFormat& format) {
   Color rgb = format.transfer == Transfer::linear ? to_linear(picture.rgb) : picture.rgb;
   if (!format.alpha) rgb = rgb * picture.alpha;
+  if (SampleLayout::of(format).is_rgb8() && pack_blurred_bytes(graph, rgb, picture.size)) return;
   std::vector<Value> channels = {rgb.r, rgb.g, rgb.b};
   if (format.model == ColorModel::grey) channels = {luma(rgb)};
   if (format.model == ColorModel::yuv) {

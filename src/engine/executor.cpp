@@ -103,9 +103,9 @@ struct Executor::State {
 Executor::Executor(bool timed) : state_(std::make_unique<State>()) { state_->timed = timed; }
 Executor::~Executor() = default;
 
-void Executor::load(std::unique_ptr<Plan> plan) {
-  state_->layout.reset();
-  state_->plan = std::move(plan);
+void Executor::load(std::unique_ptr<Graph> graph) {
+  state_->plan = std::make_unique<Plan>(std::move(graph), thread_count());
+  state_->layout.emplace(*state_->plan);
 }
 
 const Plan* Executor::plan() const { return state_->plan.get(); }
@@ -113,7 +113,6 @@ const std::map<std::string, double>& Executor::times() const { return state_->ti
 
 void Executor::run(std::span<const Frame* const> sources, const Frame& target, Clock clock) {
   State& state = *state_;
-  if (!state.layout) state.layout.emplace(*state.plan, thread_count());
   float* const whole = state.whole_planes.reserve(state.layout->whole_floats);
   for (const auto& program : state.plan->programs) program->prepare(clock);
 

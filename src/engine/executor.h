@@ -17,7 +17,8 @@ class Executor {
   explicit Executor(bool timed = false);
   ~Executor();
 
-  void load(std::unique_ptr<Plan> plan);
+  /// Plans the graph, for as many threads as the caller may use.
+  void load(std::unique_ptr<Graph> graph);
   /// The loaded plan, if any.
   const Plan* plan() const;
   /// The frames have the sizes and formats that the plan's graph was made for.

@@ -70,7 +70,7 @@ Value Graph::look_up(const Table& table, Value index) {
 PlaneId Graph::store(Value value, Size size) {
   const NodeId id = node_of(value);
   const Node& source = nodes_[id];
-  if (source.kind == Node::Kind::read && source.dx == 0 && source.dy == 0) return source.subject;
+  if (source.is_plain_read()) return source.subject;
   const auto known = stored_.find({id, size});
   return known != stored_.end() ? known->second
                                 : stored_[{id, size}] = add(Plane{.size = size, .values = {id}});
@@ -87,7 +87,8 @@ PlaneId Graph::add_stage(std::unique_ptr<Stage> stage, int count) {
   }
   int depth = 0;
   for (const Stage::Input& input : stage->inputs) depth = std::max(depth, planes_[input.plane].depth + 1);
-  for (int i = 0; i < count; ++i) stage->outputs.push_back(add(Plane{stage->size, depth}));
+  for (int i = 0; i < count; ++i)
+    stage->outputs.push_back(add(Plane{.size = stage->size, .depth = depth, .stage = stage.get()}));
   return stages_.emplace_back(std::move(stage))->outputs.front();
 }
 
@@ -104,6 +105,25 @@ Value Graph::read(PlaneId plane, int dx, int dy) {
               .depth = source.depth + 1});
 }
 
+Value Graph::read_filtered(PlaneId plane, const AxisMap& map) {
+  const auto index = static_cast<int>(std::find(row_maps_.begin(), row_maps_.end(), map) - row_maps_.begin());
+  if (index == std::ssize(row_maps_)) row_maps_.push_back(map);
+  Value sum = 0;
+  for (int tap = 0; tap < map.taps; ++tap) {
+    const Value row = add({.kind = Node::Kind::read,
+                           .subject = plane,
+                           .dy = tap,
+                           .map = index,
+                           .varies = with_pixel,
+                           .depth = planes_[plane].depth + 1});
+    // A lone tap weighs 1.
+    sum = map.taps == 1
+              ? row
+              : sum + row * add({.kind = Node::Kind::row_weight, .dy = tap, .map = index, .varies = with_y});
+  }
+  return sum;
+}
+
 Value Graph::sample(PlaneId plane, Value x, Value y, Sampling sampling) {
   return add({.kind = Node::Kind::sample,
               .sampling = sampling,
@@ -113,8 +133,32 @@ Value Graph::sample(PlaneId plane, Value x, Value y, Sampling sampling) {
               .depth = planes_[plane].depth + 1});
 }
 
+std::optional<std::pair<SourceChannel, NodeId>> Graph::common_offset(
+    const std::vector<Value>& channels) const {
+  std::optional<std::pair<SourceChannel, NodeId>> found;
+  for (int c = 0; c < 3; ++c) {
+    if (channels[c].is_constant() || nodes_[channels[c].node()].op != Op::add) return std::nullopt;
+    // Sums put the older operand second, and sources are unpacked first.
+    const auto [offset, base, unused] = nodes_[channels[c].node()].in;
+    if (nodes_[base].kind != Node::Kind::unpack) return std::nullopt;
+    const SourceChannel& source = channel(nodes_[base]);
+    if (c == 0) found = {source, offset};
+    if (!source.layout.is_rgb8() || source.layout.channel != c || source.source != found->first.source ||
+        offset != found->second) {
+      return std::nullopt;
+    }
+  }
+  return found;
+}
+
 void Graph::pack(Size size, const Plane::Packing& packing, const std::vector<Value>& channels) {
   Plane plane{.size = size, .packing = packing};
+  if (const auto offset = packing.layout.is_rgb8() ? common_offset(channels) : std::nullopt) {
+    plane.values = {offset->second};
+    plane.packing->base = offset->first;
+    add(std::move(plane));
+    return;
+  }
   for (const Value channel : channels) {
     const NodeId id = node_of(channel);
     // Packing integers clamps anyway.

@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "engine/axis_map.h"
 #include "engine/stage.h"
 #include "engine/table.h"
 #include "engine/value.h"
-#include "kernels/pixels.h"
-#include "kernels/sample.h"
+#include "kernels/machine.h"
 
 namespace halation {
 
@@ -17,7 +17,19 @@ namespace halation {
 enum Varies : std::uint8_t { with_frame = 1, with_x = 2, with_y = 4, with_pixel = with_x | with_y };
 
 struct Node {
-  enum class Kind : std::uint8_t { constant, x, y, time, frame, op, lookup, unpack, read, sample };
+  enum class Kind : std::uint8_t {
+    constant,
+    x,
+    y,
+    time,
+    frame,
+    row_weight,
+    op,
+    lookup,
+    unpack,
+    read,
+    sample
+  };
 
   Kind kind = Kind::constant;
   Op op = Op::copy;
@@ -27,11 +39,13 @@ struct Node {
   std::int32_t subject = 0;
   int dx = 0;
   int dy = 0;
+  int map = -1;  ///< The index of the AxisMap whose tap `dy` this reads or weighs.
 
   // These follow from the rest.
   std::uint8_t varies = 0;
   int depth = 0;  ///< The most stages between this node and a source.
 
+  bool is_plain_read() const { return kind == Kind::read && dx == 0 && dy == 0 && map < 0; }
   bool is_per_pixel() const { return (varies & with_pixel) == with_pixel; }
   auto operator<=>(const Node&) const = default;
 };
@@ -48,12 +62,15 @@ struct Plane {
   struct Packing {
     int plane = 0;
     SampleLayout layout;
+    /// With this, there is one value, which is added to each channel of that 8-bit RGB source.
+    std::optional<SourceChannel> base;
   };
 
   Size size;
   int depth = 0;
   std::vector<NodeId> values;  ///< Empty for the output of a stage.
   std::optional<Packing> packing;
+  Stage* stage = nullptr;
 };
 
 /// Everything that a frame needs computed, as nodes lower it. Values are formulas at "this pixel"; reading
@@ -83,8 +100,14 @@ class Graph {
   PlaneId add_stage(std::unique_ptr<Stage> stage, int count = 1);
   /// The plane's pixel at a whole offset from this one, clamped. For use at the plane's own size.
   Value read(PlaneId plane, int dx = 0, int dy = 0);
+  /// The plane filtered down its columns, as part of the per-pixel work. The map's taps must never move
+  /// upward.
+  Value read_filtered(PlaneId plane, const AxisMap& map);
   Value sample(PlaneId plane, Value x, Value y, Sampling sampling);
   void pack(Size size, const Plane::Packing& packing, const std::vector<Value>& channels);
+
+  /// Makes a stage that writes the target itself.
+  void pack(std::unique_ptr<Stage> stage) { planes_[add_stage(std::move(stage))].packing = Plane::Packing(); }
 
   /// The present number of a value that is the same at every pixel, for choices that shape the plan. The plan
   /// then holds only while the value keeps that number.
@@ -97,13 +120,18 @@ class Graph {
   Value value(NodeId id);
   const Node& node(NodeId id) const { return nodes_[id]; }
   const std::vector<Plane>& planes() const { return planes_; }
-  const std::vector<std::unique_ptr<Stage>>& stages() const { return stages_; }
+
+  /// The stage whose output a plane is, if any.
+  Stage* producer(PlaneId plane) const { return planes_[plane].stage; }
   const SourceChannel& channel(const Node& unpack) const { return channels_[unpack.subject]; }
+  const AxisMap* row_map(const Node& node) const { return node.map < 0 ? nullptr : &row_maps_[node.map]; }
   const Table& table(const Node& lookup) const { return tables_[lookup.subject]; }
 
  private:
   Value add(Node node);
   PlaneId add(Plane plane);
+  /// The source and the value, if the channels are those of an 8-bit RGB source plus one value.
+  std::optional<std::pair<SourceChannel, NodeId>> common_offset(const std::vector<Value>& channels) const;
 
   Clock clock_;
   std::vector<Node> nodes_;  ///< Operands come before their users.
@@ -113,6 +141,7 @@ class Graph {
   std::vector<std::unique_ptr<Stage>> stages_;
   std::vector<SourceChannel> channels_;
   std::vector<Table> tables_;
+  std::vector<AxisMap> row_maps_;
   std::map<NodeId, float> settled_;
 };
 

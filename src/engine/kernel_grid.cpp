@@ -56,6 +56,29 @@ KernelGrid KernelGrid::expanded(Axis axis) const {
   return filtered(axis, {1 / 64.F, 6 / 64.F, 15 / 64.F, 20 / 64.F, 15 / 64.F, 6 / 64.F, 1 / 64.F}, 1, 2);
 }
 
+std::array<std::vector<float>, 2> KernelGrid::take_separable() {
+  // Alternating least squares, which is the power method for the first singular vectors.
+  std::array<std::vector<float>, 2> factors = {std::vector<float>(2 * reach_[across] + 1, 1),
+                                               std::vector<float>(2 * reach_[down] + 1, 1)};
+  const Axis shorter = reach_[across] < reach_[down] ? across : down;
+  factors[shorter][reach_[shorter]] = 2;
+  for (int round = 0; round < 16; ++round) {
+    const int axis = round % 2 == 0 ? 1 - shorter : shorter;
+    const std::vector<float>& other = factors[1 - axis];
+    const float energy = std::inner_product(other.begin(), other.end(), other.begin(), 1e-30F);
+    std::fill(factors[axis].begin(), factors[axis].end(), 0);
+    each([&](int dx, int dy, float weight) {
+      const std::array index = {dx + reach_[across], dy + reach_[down]};
+      factors[axis][index[axis]] += weight * other[index[1 - axis]];
+    });
+    for (float& factor : factors[axis]) factor /= energy;
+  }
+  each([&](int dx, int dy, float& weight) {
+    weight -= factors[across][dx + reach_[across]] * factors[down][dy + reach_[down]];
+  });
+  return factors;
+}
+
 std::vector<Tap> KernelGrid::taps() const {
   std::vector<Tap> taps;
   for (int dy = -reach_[down]; dy <= reach_[down]; ++dy) {

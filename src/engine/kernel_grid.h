@@ -7,8 +7,6 @@
 
 namespace halation {
 
-enum Axis : std::uint8_t { across, down };
-
 /// The weights of a kernel around its centre, for designing filters.
 class KernelGrid {
  public:
@@ -35,6 +33,9 @@ class KernelGrid {
   KernelGrid reduced(Axis axis, bool sharpen) const;
   /// What this kernel amounts to between a halving and a doubling.
   KernelGrid expanded(Axis axis) const;
+  /// Takes out the product of a row and a column of weights that comes closest to the kernel, and returns the
+  /// two.
+  std::array<std::vector<float>, 2> take_separable();
   /// The weights that are not zero.
   std::vector<Tap> taps() const;
 

@@ -67,10 +67,10 @@ class WholePlanes {
 
 }  // namespace
 
-Layout::Layout(const Plan& plan, int threads) {
+Layout::Layout(const Plan& plan) {
   WholePlanes whole(plan);
   for (const Phase& phase : plan.phases) {
-    PhaseLayout layout{Schedule(plan, phase, threads)};
+    PhaseLayout layout{Schedule(plan, phase)};
     std::size_t end = 0;
     for (const Phase::Member& member : phase.members) {
       end = std::max(end, (member.stage->scratch_bytes / (line_floats * sizeof(float)) + 1) * line_floats);

@@ -20,7 +20,7 @@ struct Layout {
     std::vector<Buffer> buffers;
   };
 
-  Layout(const Plan& plan, int threads);
+  explicit Layout(const Plan& plan);
 
   std::vector<PhaseLayout> phases;
   std::size_t whole_floats = 0;

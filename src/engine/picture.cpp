@@ -38,8 +38,7 @@ Color to_linear(const Color& display) {
 }
 
 Color to_display(const Color& linear) {
-  return each([](Value v) { return select(v <= 0.0031308, v * 12.92, pow(v, 1 / 2.4) * 1.055 - 0.055); },
-              linear);
+  return each([](Value v) { return apply(Op::to_display, v); }, linear);
 }
 
 Picture filtered(const Picture& picture, Size size, const std::function<Value(const Channel&)>& filter) {

@@ -23,6 +23,7 @@ struct Unit {
   int depth = 0;
   bool is_target = false;
   bool whole = false;
+  bool follows_whole = false;
   int earliest_phase = 0;
   float streamed_cost = 0;  ///< Its own and that of all it streams from.
   std::set<int> phases;
@@ -30,7 +31,7 @@ struct Unit {
 
 class Planner {
  public:
-  explicit Planner(const Graph& graph) : graph_(graph) {
+  Planner(const Graph& graph, int threads) : graph_(graph) {
     // Only planes that are needed anyway may stand in for a computation, so find those first.
     collect();
     for (const Unit& unit : units_) {
@@ -38,7 +39,7 @@ class Planner {
       if (unit.program && !unit.is_target) kept_[{plane.values.front(), plane.size}] = unit.plane;
     }
     collect();
-    keep_widely_read_planes();
+    keep_widely_read_planes(threads);
     do {
       assign_phases();
     } while (keep_shared_work());
@@ -86,17 +87,13 @@ class Planner {
   /// Gathers the units that the target depends on, producers first.
   void collect() {
     const std::vector<Plane>& planes = graph_.planes();
-    std::vector<Stage*> stage_of(planes.size());
-    for (const auto& stage : graph_.stages()) {
-      for (const PlaneId output : stage->outputs) stage_of[output] = stage.get();
-    }
     std::vector<PlaneId> pending;
     for (PlaneId id = 0; id < std::ssize(planes); ++id) {
       if (planes[id].packing) pending.push_back(id);
     }
     units_.clear();
     for (std::set<PlaneId> seen; !pending.empty();) {
-      Stage* const stage = stage_of[pending.back()];
+      Stage* const stage = graph_.producer(pending.back());
       const PlaneId id = stage != nullptr ? stage->outputs.front() : pending.back();
       pending.pop_back();
       if (!seen.insert(id).second) continue;
@@ -121,7 +118,7 @@ class Planner {
   }
 
   /// Every band computes its neighbours' rows again, so streaming stops paying when a stage reads many.
-  void keep_widely_read_planes() {
+  void keep_widely_read_planes(int threads) {
     std::int64_t largest = 0;
     for (const Unit& unit : units_) largest = std::max(largest, unit.stage->size.pixels());
     for (Unit& unit : units_) {
@@ -130,9 +127,13 @@ class Planner {
       for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
         const Size size = graph_.planes()[stage.inputs[i].plane].size;
         const RowRange rows = stage.rows_read(i, stage.size.height / 2);
-        const int share = size.pixels() * 8 <= largest ? 32 : 8;
-        producer(stage.inputs[i]).whole |=
-            stage.inputs[i].whole || (rows.last - rows.first) * share > size.height;
+        const int share = size.pixels() * 8 <= largest ? std::clamp(8 * threads, 16, 64) : 8;
+        Unit& source = producer(stage.inputs[i]);
+        source.whole |= stage.inputs[i].whole || (rows.last - rows.first) * share > size.height;
+        // Coarse levels finish in a phase of their own, so that they and the fine ones each have the cache.
+        const bool is_enlarged = size.pixels() * 8 <= largest && stage.size.pixels() * 8 > largest;
+        source.whole |= is_enlarged && source.follows_whole;
+        unit.follows_whole |= source.whole || source.follows_whole;
       }
     }
   }
@@ -175,7 +176,7 @@ class Planner {
     std::map<std::tuple<int, Size, bool, std::set<int>>, std::size_t> open;
     for (const Unit& unit : units_) {
       // A bare unpacking shares nothing, and on its own it runs no further ahead than its readers need.
-      const bool shares = unit.program && (unit.is_target || unit.stage->cost > 1);
+      const bool shares = unit.program && !unit.program->is_bare();
       const std::size_t index =
           shares ? open.try_emplace({unit.depth, unit.stage->size, unit.whole, unit.phases}, groups.size())
                        .first->second
@@ -195,7 +196,10 @@ class Planner {
 
 }  // namespace
 
-Plan::Plan(std::unique_ptr<Graph> lowered) : graph(std::move(lowered)) { Planner(*graph).fill(*this); }
+Plan::Plan(std::unique_ptr<Graph> lowered, int thread_count)
+    : graph(std::move(lowered)), threads(thread_count) {
+  Planner(*graph, threads).fill(*this);
+}
 
 std::string summarize(const Stage& stage) {
   return fmt::format("{}x{} {}", stage.size.width, stage.size.height, stage.describe());

@@ -22,10 +22,11 @@ struct Phase {
 /// A graph arranged for running: dead work dropped, per-pixel work fused into programs, and each plane either
 /// streamed through a ring of rows or kept whole. Nothing decided here changes a pixel.
 struct Plan {
-  explicit Plan(std::unique_ptr<Graph> lowered);
+  Plan(std::unique_ptr<Graph> lowered, int thread_count);
   std::string describe() const;
 
   std::unique_ptr<Graph> graph;
+  int threads;
   std::vector<std::unique_ptr<Stage>> programs;
   std::vector<Phase> phases;
   // By PlaneId.

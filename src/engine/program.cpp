@@ -3,13 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
+#include <cstring>
 
 #include "engine/tabulate.h"
 
 namespace halation {
 
 RowRange Program::rows_read(std::size_t index, int y) const {
-  return {y + row_offsets_[index].first, y + row_offsets_[index].last};
+  RowRange rows = {INT_MAX, INT_MIN};
+  for (const RowChoice& choice : rows_chosen_[index]) {
+    const int row = choice.of(y);
+    rows = {std::min(rows.first, row), std::max(rows.last, row)};
+  }
+  return rows;
 }
 
 void Program::prepare(Clock clock) {
@@ -19,53 +26,67 @@ void Program::prepare(Clock clock) {
   }
 }
 
-const void* Program::address(const Slot& slot, const StageContext& context, int y) const {
-  switch (slot.kind) {
-    case Slot::Kind::temporary:
-      return context.scratch + temporary_bytes(slot.index);
-    case Slot::Kind::uniform:
-      return uniforms_.at(slot.index);
-    case Slot::Kind::row_value:
-      return rows_.at(slot.index) + y;
-    case Slot::Kind::column_value:
-      return columns_.at(slot.index);
-    case Slot::Kind::plane:
-      return context.planes[slot.index].row(y + slot.dy) + slot.dx;
-    case Slot::Kind::source:
-      return context.sources[slot.index]->row(y, slot.part);
-    case Slot::Kind::target:
-      return context.owns_row ? context.target->row(y, slot.index) : nullptr;
+Slot Program::locate(const Place& place, const StageContext& context, int y) const {
+  switch (place.kind) {
+    case Place::Kind::fixed:
+      return {place.fixed};
+    case Place::Kind::temporary:
+      return {context.scratch + place.index * block_floats * sizeof(float)};
+    case Place::Kind::uniform:
+      return {uniforms_.at(place.index)};
+    case Place::Kind::row_value:
+      return {rows_.at(place.index) + y};
+    case Place::Kind::column_value:
+      return {columns_.at(place.index), sizeof(float)};
+    case Place::Kind::row:
+      return {context.planes[place.index].row(place.row.of(y)) + place.dx, sizeof(float)};
+    case Place::Kind::view:
+      return {&context.planes[place.index]};
+    case Place::Kind::source:
+      return {context.sources[place.index]->row(y, place.part), place.step};
+    case Place::Kind::target:
+      break;
   }
-  return nullptr;
+  return context.owns_row ? Slot{context.target->row(y, place.index), place.step}
+                          : Slot{context.scratch + ends_offset()};
 }
 
 void Program::run(const StageContext& context, int y) const {
-  auto* const starts = reinterpret_cast<const std::byte**>(context.scratch + temporary_bytes(temporaries_));
-  for (std::size_t i = 0; i < slots_.size(); ++i) {
-    starts[i] = static_cast<const std::byte*>(address(slots_[i], context, y));
-  }
-  const Slot* const slots = slots_.data();
-  for (int x = 0; x < size.width; x += run_length_) {
-    Call call{.count = std::min(run_length_, size.width - x), .remaining = size.width - x};
-    for (const Instruction& instruction : instructions_) {
-      if (starts[instruction.out] == nullptr) continue;
-      call.out = const_cast<std::byte*>(starts[instruction.out]) + x * slots[instruction.out].step;
-      for (int i = 0; i < instruction.operands; ++i) {
-        call.in[i] = starts[instruction.in[i]] + x * slots[instruction.in[i]].step;
-      }
-      call.context = instruction.sampled < 0 ? instruction.context : &context.planes[instruction.sampled];
-      instruction.kernel(call);
+  auto* const slots = reinterpret_cast<Slot*>(context.scratch + slots_offset());
+  for (std::size_t i = 0; i < places_.size(); ++i) slots[i] = locate(places_[i], context, y);
+  if (frame_places_.empty()) return execute(code_, slots, 0, size.width);
+
+  // Frames have no slack for the machine to overrun, so the end of each of their rows goes through a copy.
+  constexpr int overrun = 16;
+  const int safe = std::max(size.width - overrun, 0) / block_floats * block_floats;
+  execute(code_, slots, 0, safe);
+  const auto end_copy = [&](std::size_t i) { return context.scratch + ends_offset() + i * end_bytes; };
+  for (std::size_t i = 0; i < frame_places_.size(); ++i) {
+    Slot& slot = slots[frame_places_[i]];
+    if (places_[frame_places_[i]].kind == Place::Kind::source) {
+      std::memcpy(end_copy(i), static_cast<const std::byte*>(slot.at) + safe * slot.step,
+                  (size.width - safe) * slot.step);
     }
+    slot.at = end_copy(i);
+  }
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const bool is_frame = places_[i].kind >= Place::Kind::source;
+    if (!is_frame) slots[i].at = static_cast<const std::byte*>(slots[i].at) + safe * slots[i].step;
+  }
+  execute(code_, slots, 0, size.width - safe);
+  for (std::size_t i = 0; i < frame_places_.size() && context.owns_row; ++i) {
+    const Place& place = places_[frame_places_[i]];
+    if (place.kind != Place::Kind::target) continue;
+    std::memcpy(context.target->row(y, place.index) + safe * place.step, end_copy(i),
+                std::size_t(size.width - safe) * place.step);
   }
 }
 
 std::string Program::describe() const {
   constexpr std::size_t listed = 64;
-  std::string text = fmt::format("{} per-pixel steps:", instructions_.size());
-  for (std::size_t i = 0; i < std::min(listed, instructions_.size()); ++i) {
-    text += fmt::format(" {}", instructions_[i].name);
-  }
-  return instructions_.size() > listed ? text + " ..." : text;
+  std::string text = fmt::format("{} per-pixel steps:", steps_.size());
+  for (std::size_t i = 0; i < std::min(listed, steps_.size()); ++i) text += fmt::format(" {}", steps_[i]);
+  return steps_.size() > listed ? text + " ..." : text;
 }
 
 }  // namespace halation

@@ -7,8 +7,8 @@
 
 namespace halation {
 
-/// Per-pixel work, fused: each instruction runs over a few hundred pixels that stay in the first-level cache.
-/// What depends only on the frame, the row or the column is computed once beforehand.
+/// Per-pixel work, fused into one list of instructions for the machine. What depends only on the frame, the
+/// row or the column is computed once beforehand.
 class Program final : public Stage {
  public:
   /// Values that earlier stages keep as planes, to be read instead of computed again.
@@ -22,28 +22,40 @@ class Program final : public Stage {
   void run(const StageContext& context, int y) const override;
   std::string describe() const override;
 
+  /// Whether all it does is unpack one channel.
+  bool is_bare() const { return steps_ == std::vector<std::string_view>{"unpack"}; }
+
  private:
   class Compiler;
 
-  /// Where an operand or a result lives.
-  struct Slot {
-    enum class Kind : std::uint8_t { temporary, uniform, row_value, column_value, plane, source, target };
-    Kind kind = Kind::temporary;
+  /// Which row of a plane a pixel's own row stands for.
+  struct RowChoice {
+    int dy = 0;
+    const AxisMap* map = nullptr;
+
+    int of(int y) const { return (map != nullptr ? map->first_of(y) : y) + dy; }
+  };
+
+  /// How to fill one of the machine's slots for a row.
+  struct Place {
+    enum class Kind : std::uint8_t {
+      fixed,
+      temporary,
+      uniform,
+      row_value,
+      column_value,
+      row,
+      view,
+      source,
+      target
+    };
+    Kind kind = Kind::fixed;
     int index = 0;
     int part = 0;  ///< The plane of a source.
     int dx = 0;
-    int dy = 0;
-    int step = 0;  ///< Bytes from one pixel to the next; 0 where every run starts at the same place.
-  };
-
-  struct Instruction {
-    Kernel kernel = nullptr;
-    std::string_view name;
-    int out = 0;
-    std::array<int, 4> in{};
-    int operands = 0;
-    const void* context = nullptr;
-    PlaneId sampled = -1;  ///< Its view is the context.
+    RowChoice row;
+    int step = 0;
+    const void* fixed = nullptr;
   };
 
   /// Values taken out of the pixel loop.
@@ -56,18 +68,23 @@ class Program final : public Stage {
     const float* at(int index) const { return &results[std::size_t(index) * round_up(count)]; }
   };
 
-  const void* address(const Slot& slot, const StageContext& context, int y) const;
-  std::size_t temporary_bytes(int count) const { return sizeof(float) * count * run_length_; }
+  /// Room for the end of a frame's row, with all that the machine may touch past it.
+  static constexpr std::size_t end_bytes = 3 * block_floats * 4 * sizeof(float);
+
+  Slot locate(const Place& place, const StageContext& context, int y) const;
+  std::size_t ends_offset() const { return temporaries_ * block_floats * sizeof(float); }
+  std::size_t slots_offset() const { return ends_offset() + frame_places_.size() * end_bytes; }
 
   const Graph& graph_;
-  std::vector<Slot> slots_;
-  std::vector<Instruction> instructions_;
-  std::vector<RowRange> row_offsets_;  ///< Beside `inputs`.
+  std::vector<Place> places_;
+  std::vector<int> frame_places_;  ///< Those of sources and targets.
+  std::vector<Instruction> code_;
+  std::vector<std::string_view> steps_;
+  std::vector<std::vector<RowChoice>> rows_chosen_;  ///< Beside `inputs`.
   Hoisted uniforms_;
   Hoisted rows_;
   Hoisted columns_;
-  int temporaries_ = 0;
-  int run_length_ = 0;
+  std::size_t temporaries_ = 0;
 };
 
 }  // namespace halation

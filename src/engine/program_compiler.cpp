@@ -11,27 +11,30 @@ class Program::Compiler {
         graph_(program.graph_),
         kept_(kept),
         depth_(graph_.planes()[planes.front()].depth) {
+    add_place({});  // For unused operands.
     for (const PlaneId id : planes) {
       const Plane& plane = graph_.planes()[id];
       for (const NodeId value : plane.values) count_uses(value);
       if (!plane.packing) facts_[plane.values.front()].output = id;
     }
-    for (const auto& [id, facts] : facts_) {
-      if (is_computed(id) && graph_.node(id).op == Op::add) fuse_product(id);
-    }
     for (auto& [id, facts] : facts_) {
-      if (is_computed(id) && !facts.is_fused) emit(id, facts);
+      if (is_computed(id)) analyse(id, facts);
     }
-    for (const PlaneId id : planes) finish(id);
+    for (const PlaneId id : planes) {
+      for (const NodeId value : graph_.planes()[id].values) compute(value);
+      finish(id);
+    }
   }
 
  private:
   struct Facts {
-    int uses = 0;
-    int slot = -1;
+    int uses = 0;    ///< Those still to come.
+    int height = 0;  ///< The longest chain of instructions that leads to it.
+    Op op = Op::copy;
+    std::vector<NodeId> operands;
     PlaneId output = -1;
-    int fused_operand = -1;  ///< Of a sum: which operand is the product that it absorbs.
-    bool is_fused = false;
+    int place = -1;
+    bool is_done = false;
   };
 
   /// The plane that holds this value already, or -1. Unpacking again is as cheap as reading.
@@ -45,6 +48,7 @@ class Program::Compiler {
   bool is_computed(NodeId id) const {
     return graph_.node(id).is_per_pixel() && graph_.node(id).kind != Node::Kind::read && keeper(id) < 0;
   }
+  bool is_scalar(NodeId id) const { return (graph_.node(id).varies & with_x) == 0; }
 
   void count_uses(NodeId root) {
     for (std::vector<NodeId> pending = {root}; !pending.empty();) {
@@ -56,145 +60,241 @@ class Program::Compiler {
     }
   }
 
-  void fuse_product(NodeId sum) {
-    for (const int i : {0, 1}) {
-      const NodeId product = graph_.node(sum).in[i];
-      if (is_computed(product) && graph_.node(product).op == Op::mul && facts_[product].uses == 1) {
-        facts_[product].is_fused = true;
-        facts_[sum].fused_operand = i;
-        return;
+  void analyse(NodeId id, Facts& facts) {
+    const Node& node = graph_.node(id);
+    if (node.kind == Node::Kind::unpack) unpacked_.push_back(id);
+    facts.op = node.op;
+    facts.operands.assign(node.in.begin(), std::find(node.in.begin(), node.in.end(), -1));
+    // A sum absorbs a product that nothing else uses: the shorter one, as the longer chain is best left in
+    // one piece.
+    int product = -1;
+    for (int i = 0; i < 2 && node.op == Op::add; ++i) {
+      const Facts& term = facts_[node.in[i]];
+      if (term.op == Op::mul && term.uses == 1 && (product < 0 || term.height < facts_[node.in[0]].height))
+        product = i;
+    }
+    if (product >= 0) {
+      const std::vector<NodeId>& factors = facts_[node.in[product]].operands;
+      facts.op = Op::mul_add;
+      facts.operands = {factors[0], factors[1], node.in[1 - product]};
+    }
+    for (const NodeId operand : facts.operands) facts.height = std::max(facts.height, facts_[operand].height);
+    ++facts.height;
+  }
+
+  /// Emits what `root` needs, depth first. Taking the longest chain first keeps temporaries few.
+  void compute(NodeId root) {
+    for (std::vector<NodeId> pending = {root}; !pending.empty();) {
+      Facts& facts = facts_[pending.back()];
+      const auto work_left = [&](NodeId id) { return facts_[id].is_done ? 0 : facts_[id].height; };
+      const auto next = std::max_element(facts.operands.begin(), facts.operands.end(),
+                                         [&](NodeId a, NodeId b) { return work_left(a) < work_left(b); });
+      if (next != facts.operands.end() && work_left(*next) > 0) {
+        pending.push_back(*next);
+        continue;
       }
+      if (work_left(pending.back()) > 0) emit(pending.back(), facts);
+      pending.pop_back();
     }
   }
 
-  int add_slot(const Slot& slot) {
-    program_.slots_.push_back(slot);
-    return static_cast<int>(program_.slots_.size() - 1);
+  int add_place(const Place& place) {
+    const auto index = static_cast<int>(program_.places_.size());
+    if (place.kind >= Place::Kind::source) program_.frame_places_.push_back(index);
+    program_.places_.push_back(place);
+    return index;
   }
 
   int take_temporary() {
-    if (free_.empty()) return add_slot({.index = program_.temporaries_++});
-    const int slot = free_.back();
+    if (free_.empty()) return add_place({Place::Kind::temporary, static_cast<int>(program_.temporaries_++)});
+    const int place = free_.back();
     free_.pop_back();
-    return slot;
+    return place;
   }
 
-  void add_input(const Stage::Input& input, int dy) {
+  void add_input(const Stage::Input& input, RowChoice row) {
     auto& inputs = program_.inputs;
     std::size_t i = 0;
     while (i < inputs.size() && inputs[i].plane != input.plane) ++i;
     if (i == inputs.size()) {
       inputs.push_back(input);
-      program_.row_offsets_.push_back({dy, dy});
+      program_.rows_chosen_.emplace_back();
     }
     inputs[i] = {input.plane, std::max(inputs[i].reach, input.reach), inputs[i].whole || input.whole};
-    RowRange& offsets = program_.row_offsets_[i];
-    offsets = {std::min(offsets.first, dy), std::max(offsets.last, dy)};
+    program_.rows_chosen_[i].push_back(row);
   }
 
-  int plane_slot(PlaneId plane, int dx = 0, int dy = 0) {
-    return add_slot({.kind = Slot::Kind::plane, .index = plane, .dx = dx, .dy = dy, .step = sizeof(float)});
-  }
-
-  int hoist(NodeId id, Hoisted& hoisted, Slot::Kind kind, int step) {
+  int hoist(NodeId id, Hoisted& hoisted, Place::Kind kind) {
     hoisted.nodes.push_back(id);
     hoisted.animated |= (graph_.node(id).varies & with_frame) != 0;
-    return add_slot({.kind = kind, .index = static_cast<int>(hoisted.nodes.size() - 1), .step = step});
+    return add_place({kind, static_cast<int>(hoisted.nodes.size() - 1)});
   }
 
-  /// Where a value is found. Computed ones have their slot by the time they are used.
-  int slot_of(NodeId id) {
-    int& slot = facts_[id].slot;
-    if (slot >= 0) return slot;
+  /// Where a value is in memory. A computed one has its place by the time it leaves the accumulator.
+  int place_of(NodeId id) {
+    int& place = facts_[id].place;
+    if (place >= 0) return place;
     const Node& node = graph_.node(id);
     if (node.is_per_pixel()) {
-      const bool is_read = node.kind == Node::Kind::read;
-      const Node read = is_read ? node : Node{.subject = keeper(id)};
-      add_input({read.subject, std::abs(read.dx)}, read.dy);
-      return slot = plane_slot(read.subject, read.dx, read.dy);
+      const Node read = node.kind == Node::Kind::read ? node : Node{.subject = keeper(id)};
+      const RowChoice row = {read.dy, graph_.row_map(read)};
+      add_input({read.subject, std::abs(read.dx)}, row);
+      return place = add_place({.kind = Place::Kind::row, .index = read.subject, .dx = read.dx, .row = row});
     }
-    if ((node.varies & with_x) != 0) return slot = hoist(id, program_.columns_, Slot::Kind::column_value, 4);
-    if ((node.varies & with_y) != 0) return slot = hoist(id, program_.rows_, Slot::Kind::row_value, 0);
-    return slot = hoist(id, program_.uniforms_, Slot::Kind::uniform, 0);
+    if ((node.varies & with_x) != 0) return place = hoist(id, program_.columns_, Place::Kind::column_value);
+    if ((node.varies & with_y) != 0) return place = hoist(id, program_.rows_, Place::Kind::row_value);
+    return place = hoist(id, program_.uniforms_, Place::Kind::uniform);
   }
 
-  bool is_scalar(NodeId id) const { return (graph_.node(id).varies & with_x) == 0; }
-
-  void copy(NodeId id, int to) {
-    program_.instructions_.push_back(
-        {op_kernel(Op::copy, is_scalar(id) ? 1 : 0), "copy", to, {slot_of(id)}, 1});
+  void add(const Form& form, const std::array<std::int32_t, 5>& places) {
+    program_.code_.emplace_back(form, places);
   }
 
-  /// Fills in the operands and frees those used for the last time. Returns which are scalars; without
-  /// `takes_scalars`, those are first spread over a temporary.
-  unsigned consume(Instruction& instruction, const std::vector<NodeId>& operands, bool takes_scalars) {
-    unsigned scalars = 0;
+  /// Stores the accumulator if more than `spared` uses of it are to come.
+  void save(int spared = 0) {
+    if (held_ < 0 || facts_[held_].place >= 0 || facts_[held_].uses <= spared) return;
+    add(Form::store(), {facts_[held_].place = take_temporary()});
+  }
+
+  void hold(NodeId id) {
+    if (held_ == id) return;
+    save();
+    add(Form::load(is_scalar(id)), {place_of(id)});
+    held_ = id;
+  }
+
+  /// Puts operand `index` in the accumulator, and returns the places of the others. Without `takes_scalars`,
+  /// those are spread over a temporary.
+  std::array<std::int32_t, 5> arrange(const std::vector<NodeId>& operands, std::size_t index,
+                                      bool takes_scalars) {
+    std::array<std::int32_t, 5> places{};
     std::vector<int> finished;
-    for (const NodeId id : operands) {
-      int slot = slot_of(id);
-      if (is_scalar(id) && !takes_scalars) {
-        copy(id, slot = take_temporary());
-        finished.push_back(slot);
-      } else if (--facts_[id].uses == 0 && program_.slots_[slot].kind == Slot::Kind::temporary) {
-        finished.push_back(slot);
+    for (std::size_t i = 0; i < operands.size() && !takes_scalars; ++i) {
+      if (i == index || !is_scalar(operands[i])) continue;
+      hold(operands[i]);
+      add(Form::store(), {places[i] = finished.emplace_back(take_temporary())});
+    }
+    hold(operands[index]);
+    save(1);
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      if (i != index && places[i] == 0) places[i] = place_of(operands[i]);
+      Facts& facts = facts_[operands[i]];
+      if (--facts.uses == 0 && facts.place >= 0 &&
+          program_.places_[facts.place].kind == Place::Kind::temporary) {
+        finished.push_back(facts.place);
       }
-      scalars |= (is_scalar(id) ? 1U : 0U) << instruction.operands;
-      instruction.in[instruction.operands++] = slot;
     }
     free_.insert(free_.end(), finished.begin(), finished.end());
-    return scalars;
+    return places;
   }
 
-  Instruction instruction_for(const Node& node, const Facts& facts) {
-    std::vector<NodeId> operands(node.in.begin(), std::find(node.in.begin(), node.in.end(), -1));
-    Instruction instruction;
-    if (node.kind == Node::Kind::unpack) {
-      const SourceChannel& channel = graph_.channel(node);
-      const int slot = add_slot({.kind = Slot::Kind::source,
-                                 .index = channel.source,
-                                 .part = channel.plane,
-                                 .step = channel.layout.pixel_bytes()});
-      instruction = {unpack_kernel(channel.layout), "unpack", 0, {slot}, 1, &channel.layout};
-    } else if (node.kind == Node::Kind::lookup) {
-      instruction = {.kernel = lookup_kernel(), .name = "lookup", .context = &graph_.table(node).view()};
-      consume(instruction, operands, false);
-      program_.cost += 6;
-    } else if (node.kind == Node::Kind::sample) {
-      add_input({node.subject, 1, true}, 0);
-      instruction = {.kernel = sample_kernel(node.sampling), .name = "sample", .sampled = node.subject};
-      consume(instruction, operands, false);
-      program_.cost += 16;
-    } else {
-      const Op op = facts.fused_operand < 0 ? node.op : Op::mul_add;
-      if (facts.fused_operand >= 0) {
-        const Node& product = graph_.node(node.in[facts.fused_operand]);
-        operands = {product.in[0], product.in[1], node.in[1 - facts.fused_operand]};
-      }
-      instruction.name = name_of(op);
-      instruction.kernel = op_kernel(op, consume(instruction, operands, true));
+  void emit_op(const Facts& facts) {
+    const std::vector<NodeId>& operands = facts.operands;
+    auto chosen = std::find(operands.begin(), operands.end(), held_);
+    if (chosen == operands.end())
+      chosen = std::find_if(operands.begin(), operands.end(), [&](NodeId id) { return !is_scalar(id); });
+    const auto index = static_cast<int>(chosen - operands.begin());
+    unsigned scalars = 0;
+    for (std::size_t i = 0; i < operands.size(); ++i) scalars |= (is_scalar(operands[i]) ? 1U : 0U) << i;
+    add(Form::of(facts.op, index, scalars), arrange(operands, index, true));
+    program_.steps_.push_back(name_of(facts.op));
+  }
+
+  int source_place(const SourceChannel& channel) {
+    for (const int index : program_.frame_places_) {
+      const Place& place = program_.places_[index];
+      if (place.kind == Place::Kind::source && place.index == channel.source && place.part == channel.plane)
+        return index;
     }
-    return instruction;
+    return add_place({.kind = Place::Kind::source,
+                      .index = channel.source,
+                      .part = channel.plane,
+                      .step = channel.layout.pixel_bytes()});
+  }
+
+  /// The three channels of the 8-bit RGB frame that `channel` is from, if the program needs them all.
+  std::vector<NodeId> whole_pixel(const SourceChannel& channel) const {
+    std::vector<NodeId> ids;
+    for (const NodeId id : unpacked_) {
+      if (graph_.channel(graph_.node(id)).source == channel.source) ids.push_back(id);
+    }
+    const auto index = [&](NodeId id) { return graph_.channel(graph_.node(id)).layout.channel; };
+    std::sort(ids.begin(), ids.end(), [&](NodeId a, NodeId b) { return index(a) < index(b); });
+    const bool is_rgb = ids.size() == 3 && index(ids[0]) == 0 && index(ids[1]) == 1 && index(ids[2]) == 2;
+    return is_rgb && channel.layout.is_rgb8() ? ids : std::vector<NodeId>();
+  }
+
+  void emit_unpack(NodeId id) {
+    const SourceChannel& channel = graph_.channel(graph_.node(id));
+    save();
+    std::array<std::int32_t, 5> places = {source_place(channel), add_place({.fixed = &channel.layout})};
+    const std::vector<NodeId> pixel = whole_pixel(channel);
+    for (std::size_t c = 0; c + 1 < pixel.size(); ++c) {
+      Facts& facts = facts_[pixel[c]];
+      places[2 + c] = facts.place =
+          facts.output >= 0 ? add_place({Place::Kind::row, facts.output}) : take_temporary();
+      facts.is_done = true;
+    }
+    add(pixel.empty() ? Form::unpack(channel.layout.type, channel.layout.channels) : Form::unpack_rgb(),
+        places);
+    program_.steps_.emplace_back(pixel.empty() ? "unpack" : "unpack_rgb");
+    computed(pixel.empty() ? id : pixel.back());
   }
 
   void emit(NodeId id, Facts& facts) {
-    Instruction instruction = instruction_for(graph_.node(id), facts);
-    instruction.out = facts.slot = facts.output >= 0 ? plane_slot(facts.output) : take_temporary();
-    program_.instructions_.push_back(instruction);
+    const Node& node = graph_.node(id);
+    if (node.kind == Node::Kind::unpack) {
+      return emit_unpack(id);
+    }
+    if (node.kind == Node::Kind::lookup) {
+      const Table& table = graph_.table(node);
+      arrange(facts.operands, 0, false);
+      add(Form::lookup(table.is_read_in_order()), {0, add_place({.fixed = &table.view()})});
+      program_.steps_.emplace_back("lookup");
+      program_.cost += 6;
+    } else if (node.kind == Node::Kind::sample) {
+      add_input({node.subject, 1, true}, {});
+      add(Form::sample(node.sampling),
+          {arrange(facts.operands, 1, false)[0], 0, add_place({Place::Kind::view, node.subject})});
+      program_.steps_.emplace_back("sample");
+      program_.cost += 16;
+    } else {
+      emit_op(facts);
+    }
+    computed(id);
+  }
+
+  void computed(NodeId id) {
+    Facts& facts = facts_[id];
+    held_ = id;
+    facts.is_done = true;
+    if (facts.output >= 0) add(Form::store(), {facts.place = add_place({Place::Kind::row, facts.output})});
   }
 
   void finish(PlaneId id) {
     const Plane& plane = graph_.planes()[id];
     if (!plane.packing) {
       program_.outputs.push_back(id);
-      if (!is_computed(plane.values.front())) copy(plane.values.front(), plane_slot(id));
+      if (is_computed(plane.values.front())) return;
+      hold(plane.values.front());
+      add(Form::store(), {add_place({Place::Kind::row, id})});
       return;
     }
     const SampleLayout& layout = plane.packing->layout;
-    Instruction instruction{.kernel = pack_kernel(layout), .name = "pack", .context = &layout};
-    consume(instruction, plane.values, false);
-    instruction.out =
-        add_slot({.kind = Slot::Kind::target, .index = plane.packing->plane, .step = layout.pixel_bytes()});
-    program_.instructions_.push_back(instruction);
+    const bool is_grey =
+        layout.is_rgb8() && std::count(plane.values.begin(), plane.values.end(), plane.values[0]) == 3;
+    if (is_grey) facts_[plane.values[0]].uses -= 2;
+    std::array<std::int32_t, 5> places = is_grey ? arrange({plane.values[0]}, 0, false)
+                                                 : arrange(plane.values, plane.values.size() - 1, false);
+    places[3] =
+        add_place({.kind = Place::Kind::target, .index = plane.packing->plane, .step = layout.pixel_bytes()});
+    if (plane.packing->base) places[0] = source_place(*plane.packing->base);
+    places[4] = add_place({.fixed = &layout});
+    add(plane.packing->base ? Form::pack_offset()
+        : is_grey           ? Form::pack_grey()
+                            : Form::pack(layout.type, layout.channels),
+        places);
+    program_.steps_.emplace_back(plane.packing->base ? "pack_offset" : is_grey ? "pack_grey" : "pack");
   }
 
   Program& program_;
@@ -202,23 +302,18 @@ class Program::Compiler {
   const Kept& kept_;
   int depth_;
   std::map<NodeId, Facts> facts_;  ///< In order, so operands come first.
+  std::vector<NodeId> unpacked_;
   std::vector<int> free_;
+  NodeId held_ = -1;  ///< What the accumulator holds.
 };
 
 Program::Program(const Graph& graph, const std::vector<PlaneId>& planes, const Kept& kept) : graph_(graph) {
   size = graph.planes()[planes.front()].size;
   rows_.count = size.height;
   columns_.count = size.width;
-  cost = 0;
   const Compiler compiler(*this, planes, kept);
-  cost += static_cast<float>(instructions_.size());
-
-  // Runs as long as fit beside each other in the first-level cache, and of equal length across the row.
-  constexpr int cache_floats = 5 * 1024;
-  const int longest = std::clamp(cache_floats / (temporaries_ + 3), 2 * block_floats, 1024);
-  const int runs = (size.width + longest - 1) / longest;
-  run_length_ = round_up((size.width + runs - 1) / runs);
-  scratch_bytes = temporary_bytes(temporaries_) + slots_.size() * sizeof(void*);
+  cost += static_cast<float>(steps_.size());
+  scratch_bytes = slots_offset() + places_.size() * sizeof(Slot);
 }
 
 }  // namespace halation

@@ -9,11 +9,16 @@
 namespace halation {
 
 AxisMap halving(int inputs);
-/// Undoes halving(size).
-AxisMap doubling(int size);
+/// Undoes `times` halvings of `size` pixels, in one step.
+AxisMap doubling(int size, int times = 1);
 
 Channel halved(Graph& graph, const Channel& channel);
 Value doubled(Graph& graph, const Channel& half, Size size);
+
+/// Below this sigma, what is left to do at half the resolution would not hide the coarser grid.
+constexpr double least_sigma_to_halve = 2.8;
+/// The blur to apply between a halving and a doubling for a blur of `sigma` in all.
+double sigma_when_halved(double sigma);
 
 /// A Gaussian blur, at a cost that does not grow with sigma.
 Value gaussian_blurred(Graph& graph, const Channel& channel, double sigma);

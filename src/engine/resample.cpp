@@ -9,6 +9,8 @@
 namespace halation {
 namespace {
 
+bool moves_forward(const AxisMap& map) { return std::is_sorted(map.first.begin(), map.first.end()); }
+
 class AxisFilter : public Stage {
  public:
   bool does_the_same(const Stage& other) const override {
@@ -41,7 +43,7 @@ class AxisFilter : public Stage {
 class DownFilter final : public AxisFilter {
  public:
   DownFilter(PlaneId source, Size from, const AxisMap& map) : AxisFilter(map, {from.width, map.size}) {
-    inputs = {{.plane = source, .whole = !std::is_sorted(map.first.begin(), map.first.end())}};
+    inputs = {{.plane = source, .whole = !moves_forward(map)}};
   }
 
   RowRange rows_read(std::size_t, int y) const override {
@@ -53,6 +55,7 @@ class DownFilter final : public AxisFilter {
     sum(context, y, context.planes[outputs[0]].row(y), [&](int row) { return source.row(row); });
   }
 
+  const AxisMap* filter(Axis axis) const override { return axis == down ? &map_ : nullptr; }
   std::string describe() const override { return fmt::format("column filter, {} taps", map_.taps); }
 };
 
@@ -63,13 +66,17 @@ class AcrossFilter final : public AxisFilter {
       pattern_ = Pattern::sliding;
     } else if (map.period() == 1 && map.advance == 2 && map.taps % 2 == 0) {
       pattern_ = Pattern::halving;
-    } else if (map.period() == 2 && map.advance == 1 && map.first[0] == map.first[1]) {
+    } else if (map.period() == 2 && map.advance == 1 && map.taps == 2) {
       pattern_ = Pattern::doubling;
+    } else if (map.period() % 16 == 0 && map.advance == 1 && moves_forward(map) &&
+               map.first.back() - map.first.front() + map.taps == stretch_taps) {
+      pattern_ = Pattern::stretching;
+      line_up();
     } else {
       spread_out();
     }
     const auto [lowest, highest] = std::minmax_element(map.first.begin(), map.first.end());
-    const int end = std::max(*highest, map.first_of(map.size - 1)) + map.taps;
+    const int end = *highest + (map.size - 1) / map.period() * map.advance + map.taps;
     inputs = {{source, std::max({0, -*lowest, end - from.width})}};
   }
 
@@ -82,19 +89,33 @@ class AcrossFilter final : public AxisFilter {
       case Pattern::halving:
         return sum_halving(in + map_.first[0], map_.weights, out, size.width);
       case Pattern::doubling:
-        return sum_doubling(in + map_.first[0], map_.weights_of(0), map_.weights_of(1), out, size.width);
+        return sum_doubling(in + map_.first[0], in + map_.first[1], map_.weights.data(), out, size.width);
+      case Pattern::stretching:
+        return sum_stretching(in + map_.first[0], weights_.data(), map_.period(), out, size.width);
       case Pattern::scattered:
         return sum_scattered(in, firsts_.data(), weights_.data(), map_.taps, out, size.width);
     }
   }
 
+  const AxisMap* filter(Axis axis) const override { return axis == across ? &map_ : nullptr; }
+
   std::string describe() const override {
-    constexpr const char* names[] = {"filter", "halving", "doubling", "resampling"};
+    constexpr const char* names[] = {"filter", "halving", "doubling", "stretching", "resampling"};
     return fmt::format("row {}, {} taps", names[static_cast<int>(pattern_)], map_.taps);
   }
 
  private:
-  enum class Pattern : std::uint8_t { sliding, halving, doubling, scattered };
+  enum class Pattern : std::uint8_t { sliding, halving, doubling, stretching, scattered };
+  static constexpr int stretch_taps = 4;
+
+  /// Gives every output of a period the same inputs.
+  void line_up() {
+    weights_.resize(std::size_t(stretch_taps) * map_.period());
+    for (int p = 0; p < map_.period(); ++p) {
+      for (int t = map_.first[p] - map_.first[0]; const float weight : map_.weights_of(p))
+        weights_[t++ * map_.period() + p] = weight;
+    }
+  }
 
   void spread_out() {
     const int stride = round_up(map_.size);
@@ -127,6 +148,11 @@ Channel filter_across(Graph& graph, const Channel& channel, const AxisMap& map) 
 
 Channel filter_down(Graph& graph, const Channel& channel, const AxisMap& map) {
   if (map.is_identity(channel.size.height)) return channel;
+  // Enlarging fuses into the work that follows, which saves writing the large plane and reading it again.
+  if (map.size > channel.size.height && map.taps <= 4 && moves_forward(map) && !channel.value.is_constant()) {
+    return {graph.read_filtered(graph.store(channel.value, channel.size), map),
+            {channel.size.width, map.size}};
+  }
   return filtered<DownFilter>(graph, channel, map, {channel.size.width, map.size});
 }
 

@@ -17,7 +17,7 @@ int band_count(const Phase& phase, int threads) {
   // Waking a thread takes about as long as this much work.
   constexpr double least_work = 50'000;
   // Spare bands even out the threads' loads, as long as they stay tall beside their overlaps.
-  const int wanted = threads == 1 ? 1 : threads * std::clamp(tallest / (threads * 128), 1, 4);
+  const int wanted = threads == 1 ? 1 : threads * std::clamp(tallest / (threads * 256), 1, 4);
   return std::max(1, static_cast<int>(std::min<double>(std::min(wanted, tallest / 16), work / least_work)));
 }
 
@@ -104,9 +104,9 @@ class DryRun {
 
 }  // namespace
 
-Schedule::Schedule(const Plan& plan, const Phase& phase, int threads) : ring_rows(plan.whole.size()) {
+Schedule::Schedule(const Plan& plan, const Phase& phase) : ring_rows(plan.whole.size()) {
   DryRun dry_run(plan, phase, ring_rows);
-  const int count = band_count(phase, threads);
+  const int count = band_count(phase, plan.threads);
   for (int index = 0; index < count; ++index) bands.push_back(dry_run.band(index, count));
 }
 

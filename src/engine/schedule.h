@@ -15,7 +15,7 @@ struct Schedule {
     bool owned = false;
   };
 
-  Schedule(const Plan& plan, const Phase& phase, int threads);
+  Schedule(const Plan& plan, const Phase& phase);
 
   std::vector<std::vector<Step>> bands;
   /// By PlaneId: the rows that its ring holds, or 0 for a plane that the phase does not stream.

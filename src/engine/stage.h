@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/axis_map.h"
 #include "image/frame.h"
-#include "kernels/call.h"
+#include "kernels/plane_view.h"
 
 namespace halation {
 
@@ -53,6 +54,9 @@ class Stage {
   virtual std::string describe() const = 0;
   /// Whether `other`, given the same inputs and size, computes the same.
   virtual bool does_the_same(const Stage& /*other*/) const { return false; }
+
+  /// The filter that the stage applies along this axis, if that is all it does.
+  virtual const AxisMap* filter(Axis /*axis*/) const { return nullptr; }
 
   Size size;
   std::vector<Input> inputs;

@@ -172,7 +172,7 @@ Channel convolve(Graph& graph, const Channel& channel, std::vector<Tap> taps, Si
   const int limit = std::max({channel.size.width, size.width, widest_fold + 1});
   for (Tap& tap : taps) tap.dx = std::clamp(tap.dx, -limit, limit);
   const PlaneId source = graph.store(channel.value, channel.size);
-  if (taps.size() > 4 || (size != channel.size && !taps.empty())) {
+  if (taps.size() > 9 || (size != channel.size && !taps.empty())) {
     return {graph.read(graph.add_stage(std::make_unique<Stencil>(source, channel.size, taps, size))), size};
   }
   // So few taps fuse into the per-pixel work that follows.

@@ -41,6 +41,7 @@ std::optional<Value> simplified(Op op, Value a, Value b, Value c) {
     case Op::mul:
       if (b.is(0)) return 0;
       if (b.is(1)) return a;
+      if (a == b) return apply(Op::square, a);
       break;
     case Op::div:
       if (is_power_of_two(b)) return a * (1 / b);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/kernel_grid.h"
 #include "engine/pyramid.h"
@@ -10,58 +11,67 @@ namespace halation {
 namespace {
 
 constexpr float largest_design = 272;
-/// In each level's own pixels: the reach of a ring, where it fades into the next, and the reach of the last.
-constexpr int ring_reach = 4;
-constexpr float fade_start = 1;
-constexpr float fade_end = 5;
-constexpr int last_reach = 14;
+constexpr float largest_draft = 64;
+/// In each level's own pixels: the reach of the near field, of a ring, and of the last ring.
+constexpr int near_reach = 1;
+constexpr int ring_reach = 2;
+constexpr int last_reach = 17;
+constexpr int draft_last_reach = 9;
+constexpr int corrections_an_axis = 2;
 /// Weights below this, on the coarse grids, cost more than they show.
 constexpr float faint = 2e-5F;
 
-void drop_faint(KernelGrid& kernel) {
-  kernel.each([](int, int, float& weight) { weight = std::abs(weight) < faint ? 0 : weight; });
-}
-
 /// Moves the middle of `residual` into `ring`, with whatever weight lies further out spread evenly over it.
 void take_middle(KernelGrid& residual, KernelGrid& ring) {
-  KernelGrid middle(ring_reach, ring_reach);
+  const int reach = ring.reach(across);
+  KernelGrid middle(reach, reach);
   middle.add(residual, 1);
-  const double outer = (residual.total() - middle.total()) / ((2 * ring_reach + 1) * (2 * ring_reach + 1));
+  const double outer = (residual.total() - middle.total()) / ((2 * reach + 1) * (2 * reach + 1));
   middle.each([&](int, int, float& weight) { weight += static_cast<float>(outer); });
   ring.add(middle, 1);
   residual.add(middle, -1);
 }
 
 /// Appends the rings for `kernel`, coarsest first, and leaves in it what they miss.
-void split_into_rings(KernelGrid& kernel, float reach, std::vector<KernelGrid>& rings) {
-  if (reach <= last_reach) {
+void split_into_rings(KernelGrid& kernel, float reach, int own_reach, int last_own_reach,
+                      std::vector<KernelGrid>& rings) {
+  if (reach <= float(last_own_reach)) {
     KernelGrid last = kernel;
-    drop_faint(last);
+    last.each([](int, int, float& weight) { weight = std::abs(weight) < faint ? 0 : weight; });
     kernel.add(last, -1);
     rings.push_back(std::move(last));
     return;
   }
+  // The coarser ring fades in across this one.
   KernelGrid far = kernel;
-  far.each([](int dx, int dy, float& weight) {
-    if (std::abs(dx) > fade_end || std::abs(dy) > fade_end) return;
-    const float t =
-        std::clamp((std::sqrt(float(dx * dx + dy * dy)) - fade_start) / (fade_end - fade_start), 0.F, 1.F);
+  const float fade_end = float(own_reach + 1);
+  far.each([&](int dx, int dy, float& weight) {
+    const auto squared = float(dx * dx + dy * dy);
+    if (squared >= fade_end * fade_end) return;
+    const float t = std::sqrt(squared) / fade_end;
     weight *= t * t * (3 - 2 * t);
   });
   KernelGrid wanted = far.reduced(down, true).reduced(across, true);
   KernelGrid missed = wanted;
-  split_into_rings(missed, reach / 2, rings);
+  split_into_rings(missed, reach / 2, ring_reach, last_own_reach, rings);
   wanted.add(missed, -1);
   kernel.add(wanted.expanded(across).expanded(down), -1);
-  take_middle(kernel, rings.emplace_back(ring_reach, ring_reach));
+  take_middle(kernel, rings.emplace_back(own_reach, own_reach));
+}
+
+double sum_of(const std::vector<float>& weights) {
+  return std::accumulate(weights.begin(), weights.end(), 0.0);
 }
 
 }  // namespace
 
-WideKernel::WideKernel(std::vector<Probe> probes) {
+WideKernel::WideKernel(std::vector<Probe> probes, bool corrected) {
   float reach = 0;
   for (const Probe& probe : probes) reach = std::max({reach, std::abs(probe.dx), std::abs(probe.dy)});
-  for (; reach > largest_design; reach /= 2, ++base_halvings_) {
+  const float largest = corrected            ? largest_design
+                        : reach > last_reach ? std::min(reach / 2, largest_draft)
+                                             : reach;
+  for (; reach > largest; reach /= 2, ++base_halvings_) {
     for (Probe& probe : probes) probe = {probe.dx / 2, probe.dy / 2, probe.weight};
   }
   if (reach <= last_reach) {
@@ -72,27 +82,31 @@ WideKernel::WideKernel(std::vector<Probe> probes) {
   KernelGrid residual(room, room);
   for (const Tap& tap : taps_of(probes)) residual.at(tap.dx, tap.dy) = tap.weight;
   std::vector<KernelGrid> rings;
-  split_into_rings(residual, reach, rings);
+  split_into_rings(residual, reach, near_reach, corrected ? last_reach : draft_last_reach, rings);
 
-  while (reach >= float(7 << correction_halvings_)) ++correction_halvings_;
-  for (const Axis axis : {across, down}) {
-    KernelGrid correction = residual;
-    for (int i = 0; i < correction_halvings_; ++i) correction = correction.reduced(axis, false);
-    drop_faint(correction);
-    corrections_[axis] = correction.taps();
-    // The whole kernel must still sum to 1, or flat colours would shift.
-    const double moved = correction.total();
-    const double before = residual.total();
-    for (int i = 0; i < correction_halvings_; ++i) correction = correction.expanded(axis);
-    residual.add(correction, -1);
-    residual.at(0, 0) += static_cast<float>(before - moved - residual.total());
+  double total = 0;
+  while (reach >= float(4 << correction_halvings_)) ++correction_halvings_;
+  for (const Axis coarse : {across, down}) {
+    if (!corrected) break;
+    KernelGrid reduced = residual;
+    for (int i = 0; i < correction_halvings_; ++i) reduced = reduced.reduced(coarse, false);
+    const int sharp_reach = static_cast<int>(reach * 1.1F);
+    const int coarse_reach = static_cast<int>(reach) / (1 << correction_halvings_) + 1;
+    KernelGrid wanted(coarse == across ? coarse_reach : sharp_reach,
+                      coarse == across ? sharp_reach : coarse_reach);
+    wanted.add(reduced, 1);
+    KernelGrid missed = wanted;
+    for (int i = 0; i < corrections_an_axis; ++i) {
+      const Separable& correction = corrections_[coarse].emplace_back(missed.take_separable());
+      total += sum_of(correction[across]) * sum_of(correction[down]);
+    }
+    wanted.add(missed, -1);
+    for (int i = 0; i < correction_halvings_; ++i) wanted = wanted.expanded(coarse);
+    residual.add(wanted, -1);
   }
   take_middle(residual, rings.back());
-  double total = 0;
+  // The whole must sum to 1 exactly, or flat colours would shift.
   for (const KernelGrid& ring : rings) total += ring.total();
-  for (const std::vector<Tap>& taps : corrections_) {
-    for (const Tap& tap : taps) total += tap.weight;
-  }
   rings.back().at(0, 0) += static_cast<float>(1 - total);
   for (auto ring = rings.rbegin(); ring != rings.rend(); ++ring) rings_.push_back(ring->taps());
 }
@@ -106,8 +120,9 @@ Value WideKernel::apply_from(Graph& graph, const Channel& channel, int halvings)
     const Channel half = halved(graph, channel);
     return doubled(graph, {apply_from(graph, half, halvings - 1), half.size}, channel.size);
   }
-  return apply_rings(graph, channel, 0) + apply_correction(graph, channel, across, correction_halvings_) +
-         apply_correction(graph, channel, down, correction_halvings_);
+  const Value rings = apply_rings(graph, channel, 0);
+  const Value with_rows = rings + apply_corrections(graph, channel, across);
+  return with_rows + apply_corrections(graph, channel, down);
 }
 
 Value WideKernel::apply_rings(Graph& graph, const Channel& channel, std::size_t level) const {
@@ -117,13 +132,18 @@ Value WideKernel::apply_rings(Graph& graph, const Channel& channel, std::size_t 
   return ring + doubled(graph, {apply_rings(graph, half, level + 1), half.size}, channel.size);
 }
 
-Value WideKernel::apply_correction(Graph& graph, const Channel& channel, int axis, int halvings) const {
-  if (halvings == 0) return convolve(graph, channel, corrections_[axis], channel.size).value;
-  const auto filter = axis == across ? filter_across : filter_down;
-  const int length = axis == across ? channel.size.width : channel.size.height;
-  const Channel half = filter(graph, channel, halving(length));
-  return filter(graph, {apply_correction(graph, half, axis, halvings - 1), half.size}, doubling(length))
-      .value;
+Value WideKernel::apply_corrections(Graph& graph, const Channel& channel, int coarse_axis) const {
+  const auto filter = coarse_axis == across ? filter_across : filter_down;
+  const auto length = [&](Size size) { return coarse_axis == across ? size.width : size.height; };
+  Channel coarse = channel;
+  for (int i = 0; i < correction_halvings_; ++i) coarse = filter(graph, coarse, halving(length(coarse.size)));
+  Value sum = 0;
+  for (const Separable& weights : corrections_[coarse_axis]) {
+    sum = sum + resample(graph, coarse, AxisMap::convolution(coarse.size.width, weights[across]),
+                         AxisMap::convolution(coarse.size.height, weights[down]))
+                    .value;
+  }
+  return filter(graph, {sum, coarse.size}, doubling(length(channel.size), correction_halvings_)).value;
 }
 
 }  // namespace halation

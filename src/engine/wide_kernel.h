@@ -11,25 +11,28 @@ namespace halation {
 ///
 /// - the near field, exact, at full resolution;
 /// - the far field, in rings at half, a quarter, ... of the resolution;
-/// - two corrections, sharp along one axis and coarse along the other. They restore what the rings blur away
-/// from
+/// - corrections that are sharp along one axis and coarse along the other. They restore what the rings blur
+/// away from
 ///   long horizontal and vertical lines, which screenshots are full of and where that error would add up.
 class WideKernel {
  public:
-  /// The weights sum to 1.
-  explicit WideKernel(std::vector<Probe> probes);
+  /// The weights sum to 1. Leaving out the corrections halves the cost, and can put thin lines off by 2%.
+  WideKernel(std::vector<Probe> probes, bool corrected);
 
   Value apply(Graph& graph, const Channel& channel) const;
 
  private:
+  /// The weights along a row and down a column.
+  using Separable = std::array<std::vector<float>, 2>;
+
   Value apply_from(Graph& graph, const Channel& channel, int halvings) const;
   Value apply_rings(Graph& graph, const Channel& channel, std::size_t level) const;
-  Value apply_correction(Graph& graph, const Channel& channel, int axis, int halvings) const;
+  Value apply_corrections(Graph& graph, const Channel& channel, int coarse_axis) const;
 
   /// A kernel too large to design at full resolution is designed, and applied, this many halvings down.
   int base_halvings_ = 0;
-  std::vector<std::vector<Tap>> rings_;  ///< The near field first.
-  std::array<std::vector<Tap>, 2> corrections_;
+  std::vector<std::vector<Tap>> rings_;                ///< The near field first.
+  std::array<std::vector<Separable>, 2> corrections_;  ///< By their coarse axis.
   int correction_halvings_ = 0;
 };
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "kernels/call.h"
+#include "kernels/plane_view.h"
 
 namespace halation {
 
@@ -14,7 +14,7 @@ struct BeamShape {
 };
 
 /// How far draw_beam() reads to either side.
-constexpr int beam_reach = 3;
+constexpr int beam_reach = 2;
 
 /// The light of a tube's scanlines at the positions (xs[i], ys[i]) of three whole planes of one size: Timothy
 /// Lottes' filter, three sharp rows and five of bloom.

@@ -31,15 +31,18 @@ HWY_INLINE void store(VF value, float* to) { hn::StoreU(value, Floats(), to); }
 // The instructions for these treat NaN and signed zero differently on x86 and Arm.
 HWY_INLINE VF lesser(VF a, VF b) { return hn::IfThenElse(a < b, a, b); }
 HWY_INLINE VF greater(VF a, VF b) { return hn::IfThenElse(a > b, a, b); }
-/// Clamps to 0..high; NaN gives 0.
-HWY_INLINE VF bounded(VF value, VF high) {
-  return hn::Min(hn::IfThenElseZero(value > splat(0), value), high);
-}
+/// Clamps to 0..high. NaN gives 0: with the zero second, x86 and AArch64 agree.
+HWY_INLINE VF bounded(VF value, VF high) { return hn::Min(hn::Max(value, splat(0)), high); }
 /// Adding zero removes the negative zero that only some targets keep.
 HWY_INLINE VF floored(VF value) { return hn::Floor(value) + splat(0); }
 
 /// Adding this to a float of at most 2^22 leaves the nearest integer in its low bits.
 constexpr float rounder = 0x1.8p23F;
+
+/// The whole part of a value from 0 to 2^22. The targets' own conversions spend three more steps on overflow.
+HWY_INLINE VI truncated(VF value) {
+  return hn::BitCast(Ints(), hn::Floor(value) + splat(0x1p23F)) & hn::Set(Ints(), 0x7FFFFF);
+}
 
 HWY_INLINE VF polynomial(VF, float constant) { return splat(constant); }
 template <class... Higher>
@@ -47,15 +50,17 @@ HWY_INLINE VF polynomial(VF x, float constant, Higher... higher) {
   return polynomial(x, higher...) * x + splat(constant);
 }
 
-HWY_INLINE VF power_of_two(VF exponent) {
-  const VF x = hn::Min(greater(exponent, splat(-127)), splat(127));
+/// For exponents from -127 to 127.
+HWY_INLINE VF small_power_of_two(VF x) {
   const VF shifted = x + splat(rounder + 127);
   const VF rest = x - (shifted - splat(rounder + 127));
   const VF scale = hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(Words(), shifted)));
-  // The series of e^(rest ln 2).
+  // A least-squares fit, good to 2e-7 and exact at whole numbers.
   return scale *
-         polynomial(rest, 1.0F, 0.69314718F, 0.24022651F, 0.05550411F, 0.00961813F, 0.00133336F, 0.00015404F);
+         polynomial(rest, 1.0F, 0.693146856F, 0.240222379F, 0.0555089306F, 0.00967170723F, 0.00132186773F);
 }
+
+HWY_INLINE VF power_of_two(VF x) { return small_power_of_two(hn::Min(greater(x, splat(-127)), splat(127))); }
 
 HWY_INLINE VF logarithm_two(VF x) {
   const auto valid = x >= splat(0x1p-126F);

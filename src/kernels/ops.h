@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "kernels/call.h"
-
 namespace halation {
 
 /// Per-pixel arithmetic. Each gives the same bits on every target, or a NaN on every target.
@@ -15,10 +13,12 @@ enum class Op : std::uint8_t {
   floor,
   fract,
   saturate,  ///< Clamps to 0..1; NaN gives 0.
+  square,
   sqrt,
   exp2,
-  log2,       ///< -1e30 at or below zero, which makes a power of zero vanish.
-  sin_turns,  ///< The sine of 2 pi times the operand.
+  log2,        ///< -1e30 at or below zero, which makes a power of zero vanish.
+  to_display,  ///< The sRGB curve, continued above white.
+  sin_turns,   ///< The sine of 2 pi times the operand.
   // Two. Comparisons give 1 or 0.
   add,
   sub,
@@ -39,10 +39,7 @@ enum class Op : std::uint8_t {
 constexpr int arity(Op op) { return op < Op::add ? 1 : op < Op::mul_add ? 2 : 3; }
 std::string_view name_of(Op op);
 
-/// The kernel for `op` on the current target. Bit i of `scalars` says that operand i is one float, not a run.
-Kernel op_kernel(Op op, unsigned scalars);
-
-/// `op` of single numbers, by the same kernel.
+/// `op` of single numbers, computed as a pixel's would be.
 float evaluate(Op op, float a, float b = 0, float c = 0);
 
 }  // namespace halation

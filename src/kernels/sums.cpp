@@ -11,7 +11,7 @@ namespace halation::HWY_NAMESPACE {
 
 void runs(const Term* terms, std::size_t size, std::ptrdiff_t offset, float* out, int count) {
   // Enough separate sums to hide the latency of an addition.
-  constexpr int vectors = lanes == 16 ? 4 : 8;
+  constexpr int vectors = 8;
   for (std::ptrdiff_t x = 0; x < count; x += vectors * lanes) {
     VF sums[vectors];
     const float* run = terms[0].run + offset + x;
@@ -48,22 +48,22 @@ void halving(const float* in, const float* weights, std::size_t taps, float* out
   }
 }
 
-void doubling(const float* in, const float* even, const float* odd, std::size_t taps, float* out, int count) {
-  constexpr int vectors = 2;
-  for (std::ptrdiff_t x = 0; 2 * x < count; x += vectors * lanes) {
-    VF evens[vectors] = {splat(0), splat(0)};
-    VF odds[vectors] = {splat(0), splat(0)};
-    for (std::size_t t = 0; t < taps; ++t) {
-#pragma GCC unroll 2
-      for (int v = 0; v < vectors; ++v) {
-        const VF value = load(in + x + t + v * lanes);
-        evens[v] = evens[v] + value * splat(even[t]);
-        odds[v] = odds[v] + value * splat(odd[t]);
-      }
+void doubling(const float* even, const float* odd, const float* weights, float* out, int count) {
+  const VF w[] = {splat(weights[0]), splat(weights[1]), splat(weights[2]), splat(weights[3])};
+  for (std::ptrdiff_t x = 0; 2 * x < count; x += lanes) {
+    hn::StoreInterleaved2(load(even + x) * w[0] + load(even + x + 1) * w[1],
+                          load(odd + x) * w[2] + load(odd + x + 1) * w[3], Floats(), out + 2 * x);
+  }
+}
+
+void stretching(const float* in, const float* weights, int period, float* out, int count) {
+  for (int p = 0; p < period; p += lanes) {
+    const VF w[] = {load(weights + p), load(weights + period + p), load(weights + 2 * period + p),
+                    load(weights + 3 * period + p)};
+    for (std::ptrdiff_t i = 0, x = p; x < count; ++i, x += period) {
+      store(splat(in[i]) * w[0] + splat(in[i + 1]) * w[1] + splat(in[i + 2]) * w[2] + splat(in[i + 3]) * w[3],
+            out + x);
     }
-#pragma GCC unroll 2
-    for (int v = 0; v < vectors; ++v)
-      hn::StoreInterleaved2(evens[v], odds[v], Floats(), out + 2 * (x + v * lanes));
   }
 }
 
@@ -87,6 +87,7 @@ namespace halation {
 HWY_EXPORT(runs);
 HWY_EXPORT(halving);
 HWY_EXPORT(doubling);
+HWY_EXPORT(stretching);
 HWY_EXPORT(scattered);
 
 void sum_runs(std::span<const Term> terms, std::ptrdiff_t offset, float* out, int count) {
@@ -97,9 +98,12 @@ void sum_halving(const float* in, std::span<const float> weights, float* out, in
   HWY_DYNAMIC_DISPATCH(halving)(in, weights.data(), weights.size(), out, count);
 }
 
-void sum_doubling(const float* in, std::span<const float> even, std::span<const float> odd, float* out,
-                  int count) {
-  HWY_DYNAMIC_DISPATCH(doubling)(in, even.data(), odd.data(), even.size(), out, count);
+void sum_doubling(const float* even, const float* odd, const float* weights, float* out, int count) {
+  HWY_DYNAMIC_DISPATCH(doubling)(even, odd, weights, out, count);
+}
+
+void sum_stretching(const float* in, const float* weights, int period, float* out, int count) {
+  HWY_DYNAMIC_DISPATCH(stretching)(in, weights, period, out, count);
 }
 
 void sum_scattered(const float* in, const std::int32_t* first, const float* weights, int taps, float* out,

@@ -27,12 +27,6 @@ Picture mixed(const Picture& from, const Picture& to, Value share) {
   return {from.size, mix(from.rgb, to.rgb, weight), alpha};
 }
 
-Picture graded_blur(const Picture& sharp, const Picture& softer, const Picture& softest, Value strength) {
-  const Value doubled = strength * 2;
-  const Picture half_way = mixed(sharp, softer, saturate(doubled));
-  return mixed(half_way, softest, saturate(doubled - 1));
-}
-
 Picture with_light(const Picture& picture, const Color& light) {
   if (picture.alpha.is(1)) return picture.with(picture.rgb + light);
   const Value alpha = mix(picture.alpha, 1, saturate(brightest(light)));

@@ -8,8 +8,6 @@ namespace halation {
 
 /// A cross-fade. Colour is weighted by alpha, so what is transparent in either adds no tint.
 Picture mixed(const Picture& from, const Picture& to, Value share);
-/// A blur that varies by pixel: sharp at `strength` 0, `softer` at a half and `softest` at 1.
-Picture graded_blur(const Picture& sharp, const Picture& softer, const Picture& softest, Value strength);
 /// Adds light, which shows over transparent parts too.
 Picture with_light(const Picture& picture, const Color& light);
 /// `left` up to `position`, a black divider, then `right`; both measures are shares of the width.

@@ -34,7 +34,7 @@ std::vector<double> level_weights(double radius, double falloff) {
 Color bright_parts(const Color& lit, Value threshold, Value knee) {
   const Value width = max(knee, 1e-4);
   const Value rise = saturate(brightest(lit) * (0.5 / width) + (width - threshold) * (0.5 / width));
-  return lit * (lit * square(rise));
+  return each([&](Value channel) { return square(channel * rise); }, lit);
 }
 
 Value glow_below(Graph& graph, const Channel& channel, std::span<const double> weights) {
@@ -50,12 +50,12 @@ Value glow_below(Graph& graph, const Channel& channel, std::span<const double> w
 }
 
 Picture lower(NodeContext& node) {
-  const Color lit = max(node.input.rgb, 0) * node.input.alpha;
+  const Color lit = node.input.rgb * node.input.alpha;
   const double radius = node.number("radius");
   const Color strength = node.color("tint") * node.value("intensity");
   Color glow;
   if (node.word("mode") == "gaussian") {
-    glow = pow(gaussian_blurred(node.graph, {node.size, lit}, radius / 4).rgb, node.value("power"));
+    glow = pow(gaussian_blurred(node.graph, {node.size, max(lit, 0)}, radius / 4).rgb, node.value("power"));
   } else {
     const std::vector<double> weights = level_weights(radius, node.number("falloff"));
     const Color bright = bright_parts(lit, node.value("threshold"), node.value("knee"));

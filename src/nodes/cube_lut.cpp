@@ -85,8 +85,11 @@ struct CubeParser {
         throw UsageError(origin +
                          ": the input range ends before it begins. Correct DOMAIN_MAX or the INPUT_RANGE.");
       }
-      grid.channels.emplace_back(std::vector(rows[c].data() + first, rows[c].data() + end));
     }
+    std::vector<float> entries;
+    for (std::size_t i = first; i < end; ++i)
+      entries.insert(entries.end(), {rows[0][i], rows[1][i], rows[2][i], 0});
+    grid.entries = Table(std::move(entries));
     return grid;
   }
 

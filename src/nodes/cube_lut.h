@@ -19,7 +19,8 @@ struct CubeLut {
     int points = 0;  ///< Along each axis.
     std::array<double, 3> low = {0, 0, 0};
     std::array<double, 3> high = {1, 1, 1};
-    std::vector<Table> channels;  ///< In a cube, red changes fastest.
+    /// Red, green, blue and one unused float for each point. In a cube, red changes fastest.
+    Table entries{std::vector<float>()};
   };
 
   /// Throws UsageError, naming `origin` and the line.

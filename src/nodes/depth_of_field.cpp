@@ -22,8 +22,10 @@ Picture lower(NodeContext& node) {
     });
   };
   const Value foreground_spill = blurred(saturate(-defocus), sigma) * 2;
-  const Picture softer = layer(sigma / 2);
-  return graded_blur(node.input, softer, layer(sigma), max(blur, foreground_spill));
+  // Half the blur at strength 1, and all of it at 2.
+  const Value strength = max(blur, foreground_spill) * 2;
+  const Picture half_way = mixed(node.input, layer(sigma / 2), saturate(strength));
+  return mixed(half_way, layer(sigma), saturate(strength - 1));
 }
 
 }  // namespace

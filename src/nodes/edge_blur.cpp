@@ -1,18 +1,35 @@
-#include "nodes/blending.h"
+#include "engine/pyramid.h"
 #include "nodes/node.h"
 
 namespace halation {
 namespace {
 
 Picture lower(NodeContext& node) {
+  Graph& graph = node.graph;
   const double sigma = node.number("sigma");
-  const Value start = node.value("start");
-  // The square of the distance rises gently at first, which hides where the blur begins.
-  const Value squared = square(node.u() - 0.5) * 2 + square(node.v() - 0.5) * 2;
-  const Value scale = 1 / (1 - square(start));
-  const Picture softest = gaussian_blurred(node.graph, node.input, sigma);
-  const Picture softer = gaussian_blurred(node.graph, node.input, sigma / 2);
-  return graded_blur(node.input, softer, softest, (squared - square(start)) * scale);
+  if (sigma == 0) return node.input;
+  // From 0 where the blur begins to 2 in the corners. The square of the distance rises gently at first, which
+  // hides that beginning.
+  const Value start = square(node.value("start"));
+  const auto strength = [&](Value x, Value y) {
+    const Value scale = 4 / (1 - start);
+    return square(x / node.size.width - 0.5) * scale +
+           (square(y / node.size.height - 0.5) - start / 2) * scale;
+  };
+  // Half the blur at strength 1 and all of it at 2, blended at half the resolution where that does not show.
+  const auto outer = [&](const Channel& channel, Value level, double softer, double softest) {
+    const Value inner = gaussian_blurred(graph, channel, softer);
+    return mix(inner, gaussian_blurred(graph, channel, softest), saturate(level - 1));
+  };
+  const Value here = strength(graph.x(), graph.y());
+  return filtered(node.input, node.size, [&](const Channel& channel) {
+    if (sigma / 2 < least_sigma_to_halve)
+      return mix(channel.value, outer(channel, here, sigma / 2, sigma), saturate(here));
+    const Channel half = halved(graph, channel);
+    const Value there = strength(graph.x() * 2 - 2, graph.y() * 2 - 2);
+    const Value blurred = outer(half, there, sigma_when_halved(sigma / 2), sigma_when_halved(sigma));
+    return mix(channel.value, doubled(graph, {blurred, half.size}, node.size), saturate(here));
+  });
 }
 
 }  // namespace

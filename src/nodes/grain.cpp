@@ -6,6 +6,8 @@ namespace {
 
 Picture lower(NodeContext& node) {
   const Value offset = node.value("offset");
+  const Value amount = node.value("amount");
+  const bool adds = node.word("mode") == "add";
   Color noise;
   if (const std::optional<NamedPicture> texture = node.find("texture")) {
     const Value tiles = node.value("tiles");
@@ -14,11 +16,12 @@ Picture lower(NodeContext& node) {
     const Value key = hash(offset, node.key);
     const auto channel = [&](int c) { return white_noise(node.graph, node.value("size"), hash(c, key)); };
     noise = {channel(0), channel(1), channel(2)};
+    // Full-range noise would mostly clip, and leave lone dark specks.
+    if (!adds) noise = noise * amount;
   }
   if (!node.flag("color")) noise = noise.r;
-  const Value amount = node.value("amount");
-  return node.input.with(node.word("mode") == "add" ? node.input.rgb + (noise * (amount * 2) + -amount)
-                                                    : node.input.rgb * saturate(noise + (1 - amount)));
+  return node.input.with(adds ? node.input.rgb + (noise * (amount * 2) + -amount)
+                              : node.input.rgb * saturate(noise + (1 - amount)));
 }
 
 }  // namespace
@@ -32,7 +35,7 @@ NodeType grain_node() {
                         "add: the largest change. multiply: the most that is taken away."),
           param::choice(
               "mode", "add multiply",
-              "add: up and down around each value. multiply: darkens by clamp(1 - amount + noise)."),
+              "add: up and down around each value. multiply: darkens by clamp(1 - amount + texture)."),
           param::flag("color", false, "Separate noise in each channel."),
           param::length("size", "1", 256, "Side of a procedural grain."),
           param::picture("texture", "noise",

@@ -52,7 +52,7 @@ Picture lower(NodeContext& node) {
   // Spokes or rings that can be told apart need their real taps.
   const double heaviest_ring = directions * weights.front() / total;
   if (widest_gap(bearings) <= 7.6 && (heaviest_ring <= 1 / 16.0 || radius / steps <= 1.5)) {
-    const WideKernel kernel(std::move(probes));
+    const WideKernel kernel(std::move(probes), !node.flag("draft"));
     return filtered(node.input, node.size,
                     [&](const Channel& channel) { return kernel.apply(node.graph, channel); });
   }
@@ -76,6 +76,7 @@ NodeType radial_blur_node() {
               param::flag("center", true, "Count the pixel itself as one sample."),
               param::angle("angle", "0", "Direction of the first spoke, in degrees from +x toward +y."),
               param::angle("angle_step", "", "Degrees between spokes; 360 / directions unless given."),
+              param::flag("draft", false, "Twice as fast with many spokes, but thin lines can be off by 2%."),
           },
           lower};
 }

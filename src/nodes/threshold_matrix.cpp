@@ -22,13 +22,13 @@ Table bayer(int side) {
       entries.push_back(threshold(rank, side * side));
     }
   }
-  return Table(std::move(entries));
+  return Table(std::move(entries), true);
 }
 
 Table playstation() {
   std::vector<float> entries = {-4, 0, -3, 1, 2, -2, 3, -1, -3, 1, -4, 0, 3, -1, 2, -2};
   for (float& entry : entries) entry /= 8;
-  return Table(std::move(entries));
+  return Table(std::move(entries), true);
 }
 
 /// Ranks cells by filling the largest void each time, as in Ulichney's void-and-cluster method.
@@ -57,7 +57,7 @@ Table blue_noise() {
       }
     }
   }
-  return Table(std::move(entries));
+  return Table(std::move(entries), true);
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ struct Renderer::State {
     } else {
       pack_color(*current.graph, current.picture, format);
     }
-    executor.load(std::make_unique<Plan>(std::move(current.graph)));
+    executor.load(std::move(current.graph));
     planned_for = std::move(shapes);
     planned_format = format;
     planning += std::chrono::steady_clock::now() - start;

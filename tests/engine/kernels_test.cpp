@@ -4,7 +4,7 @@
 #include <numbers>
 #include <random>
 
-#include "kernels/ops.h"
+#include "kernels/machine.h"
 #include "kernels/simd.h"
 #include "kernels/sums.h"
 #include "support/catch.h"
@@ -25,9 +25,11 @@ double by_definition(Op op, double a, double b, double c) {
                             std::floor(a),
                             a - std::floor(a),
                             std::clamp(a, 0.0, 1.0),
+                            a * a,
                             std::sqrt(a),
                             std::exp2(a),
                             std::log2(a),
+                            a <= 0.0031308 ? a * 12.92 : 1.055 * std::pow(a, 1 / 2.4) - 0.055,
                             std::sin(2 * std::numbers::pi * a),
                             a + b,
                             a - b,
@@ -45,6 +47,21 @@ double by_definition(Op op, double a, double b, double c) {
   return results[std::size_t(op)];
 }
 
+using Inputs = std::array<std::vector<float>, 3>;
+
+/// `op` over the inputs, with one of them in the accumulator.
+std::vector<float> run(Op op, const Inputs& in, int held = 0, unsigned scalars = 0) {
+  std::vector<float> out(in[0].size());
+  std::vector<Slot> slots;
+  for (int i = 0; i < 3; ++i) slots.push_back({in[i].data(), (scalars >> i & 1) != 0 ? 0 : 4});
+  slots.push_back({out.data(), 4});
+  const Instruction code[] = {{Form::load((scalars >> held & 1) != 0), {held}},
+                              {Form::of(op, held, scalars), {0, 1, 2}},
+                              {Form::store(), {3}}};
+  execute(code, slots.data(), 0, static_cast<int>(out.size()));
+  return out;
+}
+
 std::vector<Op> all_ops() {
   std::vector<Op> ops;
   for (int i = 0; i <= int(Op::select); ++i) ops.push_back(Op(i));
@@ -59,10 +76,9 @@ TEST_CASE("each operation matches its definition, with any operands as scalars")
     const float low = op == Op::sqrt || op == Op::log2 ? 1e-6F : -8;
     const std::array in = {random_floats(512, low, 8, 1), random_floats(512, -2, 2, 2),
                            random_floats(512, -1, 1, 3)};
-    for (unsigned scalars = 0; scalars < 1U << arity(op); ++scalars) {
-      std::vector<float> out(512);
-      op_kernel(op,
-                scalars)({.out = out.data(), .in = {in[0].data(), in[1].data(), in[2].data()}, .count = 512});
+    for (int form = 0; form < arity(op) << arity(op); ++form) {
+      const unsigned scalars = form / arity(op);
+      const std::vector<float> out = run(op, in, form % arity(op), scalars);
       double worst = 0;
       for (int i = 0; i < 512; ++i) {
         const auto operand = [&](int k) { return in[k][(scalars >> k & 1) != 0 ? 0 : i]; };
@@ -86,8 +102,7 @@ TEST_CASE("every target gives the same bits, also for zeros, infinities and NaN"
     std::vector<std::uint32_t> expected;
     for (const std::string& target : simd_targets()) {
       select_simd(target);
-      std::vector<float> out(4096);
-      op_kernel(op, 0)({.out = out.data(), .in = {in[0].data(), in[1].data(), in[2].data()}, .count = 4096});
+      const std::vector<float> out = run(op, in);
       std::vector<std::uint32_t> bits;
       bits.reserve(out.size());
       for (const float value : out)
@@ -134,8 +149,11 @@ TEST_CASE("weighted sums match their definitions") {
   sum_halving(in.data(), four, out.data(), count);
   check([&](int i, int t) { return double(four[t]) * in[2 * i + t]; });
 
-  sum_doubling(in.data(), four, {weights.data() + 4, 4}, out.data(), count);
-  check([&](int i, int t) { return double(weights[i % 2 * 4 + t]) * in[i / 2 + t]; });
+  sum_doubling(in.data(), in.data() + 3, weights.data(), out.data(), count);
+  check([&](int i, int t) { return t < 2 ? double(weights[i % 2 * 2 + t]) * in[i / 2 + i % 2 * 3 + t] : 0; });
+
+  sum_stretching(in.data(), weights.data(), 32, out.data(), count);
+  check([&](int i, int t) { return double(weights[t * 32 + i % 32]) * in[i / 32 + t]; });
 
   // Neighbours first, then far apart.
   std::vector<std::int32_t> first(256);

@@ -25,7 +25,7 @@ TEST_CASE("per-pixel nodes fuse into one program") {
 }
 
 TEST_CASE("channels that nothing reads are not filtered") {
-  const int all = count(plan_of({.filters = {"gaussian_blur:sigma=2"}}), "column filter");
+  const int all = count(plan_of({.filters = {"gaussian_blur:sigma=2", "vignette"}}), "column filter");
   CHECK(all == 3);
   CHECK(count(plan_of({.filters = {"gaussian_blur:sigma=2", "expression:rgb=source * vec3(1, 0, 0)"}}),
               "column filter") == 1);
@@ -61,6 +61,23 @@ TEST_CASE("any chain of nodes gives what its nodes give one by one") {
       stepwise = through(chain.filters.emplace_back(filters[random() % filters.size()]), stepwise);
     CAPTURE(chain.filters, source.size.width, source.size.height);
     REQUIRE(identical(Renderer(Look(chain)).render(source, floats), stepwise));
+  }
+}
+
+TEST_CASE("the 8-bit shortcuts give what floats give, rounded") {
+  for (const auto& [filter, step] : {std::pair("gaussian_blur:sigma=0.3", "8-bit blur"),
+                                     {"gaussian_blur:sigma=2.7", "8-bit blur"},
+                                     {"grain:amount=0.7", "pack_offset"},
+                                     {"expression:rgb=source + (uv.x - 0.5) * 9", "pack_offset"},
+                                     {"luminance", "pack_grey"}}) {
+    CAPTURE(filter);
+    const LookRequest request = {.filters = {filter}};
+    CHECK_THAT(plan_of(request), mentions(step));
+    for (const Size size : {Size{1, 1}, {5, 9}, {22, 3}, {43, 20}, {301, 7}}) {
+      const Frame source = random_frame(size, PixelFormat::rgb(), size.width);
+      const Frame exact = mapped(through(filter, source), [](double value, int) { return unit(value); });
+      CHECK(worst_difference(Renderer(Look(request)).render(source, source.format), exact) < 0.6);
+    }
   }
 }
 

@@ -111,6 +111,13 @@ TEST_CASE("nor do they for YUV frames") {
   for (const char* preset : {"kuiper", "limbo", "psx"}) check_promise(Look({.preset = preset}), scene, yuv);
 }
 
+TEST_CASE("nor for the 8-bit shortcuts") {
+  const Scene scene({401, 131}, PixelFormat::rgb());
+  for (const char* filter : {"gaussian_blur:sigma=2", "grain", "luminance"}) {
+    check_promise(Look({.filters = {filter}}), scene, PixelFormat::rgb());
+  }
+}
+
 TEST_CASE("nor at 4K", "[large]") {
   const Scene scene({3840, 2160}, PixelFormat::rgb());
   for (const char* preset : {"kuiper", "limbo", "psx"})

@@ -22,6 +22,7 @@ halation_tests(base halation_base)
 halation_tests(engine halation_preset)
 halation_tests(nodes halation_preset)
 halation_tests(preset halation_preset)
+add_subdirectory(fuzz)
 
 if(HALATION_ENGINE_ONLY)
   return()

@@ -15,6 +15,25 @@ namespace {
 constexpr int max_depth = 32;
 constexpr std::size_t max_keys = 4096;
 
+std::string_view remedy(std::string_view error) {
+  constexpr std::pair<std::string_view, std::string_view> known[] = {
+      {"after backslash", "Separate folders with / and not \\."},
+      {"must be followed by 4 hex", "Separate folders with / and not \\."},
+      {"unexpected end of input", "The file is empty, or a bracket is not closed."},
+      {"ill-formed UTF-8", "Save the file as UTF-8."},
+      {"'}'; expected string literal", "Remove the comma before the bracket."},
+      {"']'; expected '[', '{', or a literal", "Remove the comma before the bracket."},
+      {"U+000A (LF) must be escaped", "Close the quote, or write several lines as a list of strings."},
+      {"U+000D (CR) must be escaped", "Close the quote, or write several lines as a list of strings."},
+      {"invalid literal",
+       R"(Put names, colours and expressions in straight double quotes, as in "#ff8000".)"},
+      {"string literal; expected", "Add the comma or colon before it."},
+      {"'{'; expected ']'", "Add the comma before it."}};
+  const auto* const found = std::ranges::find_if(
+      known, [&](const auto& entry) { return error.find(entry.first) != std::string_view::npos; });
+  return found != std::end(known) ? found->second : "Correct the JSON there.";
+}
+
 /// A pass over the text that finds what the tree builder would accept silently or slowly.
 class Checker final : public nlohmann::json_sax<Json> {
  public:
@@ -40,7 +59,7 @@ class Checker final : public nlohmann::json_sax<Json> {
 
   bool parse_error(std::size_t, const std::string&, const nlohmann::detail::exception& error) override {
     const std::string_view what = error.what();
-    fail(fmt::format("{}. Correct the JSON there.", what.substr(what.find("] ") + 2, 300)));
+    fail(fmt::format("{}. {}", what.substr(what.find("] ") + 2, 300), remedy(what)));
   }
 
  private:

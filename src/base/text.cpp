@@ -44,8 +44,12 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_by
                                  path.string(), max_bytes >> 20));
   }
   if (!file.eof()) {
-    throw UsageError(fmt::format("{}: cannot be read ({}). Check the path and its permissions.",
-                                 path.string(), std::strerror(errno)));
+    const char* const cause = std::strerror(errno);
+    // In JSON, the backslash of luts\new.cube has become a control character.
+    const bool is_windows_path = path.native().find_first_of("\\\b\f\n\r\t") != std::string::npos;
+    throw UsageError(fmt::format(
+        "{}: cannot be read ({}). {}", path.string(), cause,
+        is_windows_path ? "Separate folders with / and not \\." : "Check the path and its permissions."));
   }
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw UsageError(fmt::format("{}: the text is UTF-16. Save it as UTF-8.", path.string()));
@@ -132,6 +136,13 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return number;
+}
+
+std::optional<unsigned> parse_color(std::string_view digits) {
+  unsigned rgb = 0;
+  const char* const end = std::from_chars(digits.data(), digits.data() + digits.size(), rgb, 16).ptr;
+  if (end != digits.data() + digits.size() || (digits.size() != 6 && digits.size() != 3)) return std::nullopt;
+  return digits.size() == 6 ? rgb : ((rgb & 0xF00) << 8 | (rgb & 0xF0) << 4 | (rgb & 0xF)) * 0x11;
 }
 
 }  // namespace halation

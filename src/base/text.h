@@ -28,5 +28,7 @@ std::string lowercase(std::string_view text);
 /// The finite number that the whole of `text` spells, in any locale.
 std::optional<double> parse_number(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
+/// 0xRRGGBB from six hexadecimal digits, or from three as in CSS.
+std::optional<unsigned> parse_color(std::string_view digits);
 
 }  // namespace halation

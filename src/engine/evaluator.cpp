@@ -13,6 +13,22 @@
 namespace halation {
 namespace {
 
+/// What Shadertoy, GLSL, Godot and Unity call the same things.
+const std::map<std::string_view, std::string_view> foreign_names = {{"iChannel0", "input"},
+                                                                    {"TEXTURE", "input"},
+                                                                    {"SCREEN_TEXTURE", "input"},
+                                                                    {"_MainTex", "input"},
+                                                                    {"COLOR", "input"},
+                                                                    {"fragCoord", "xy"},
+                                                                    {"gl_FragCoord", "xy"},
+                                                                    {"FRAGCOORD", "xy"},
+                                                                    {"SCREEN_UV", "uv"},
+                                                                    {"iResolution", "resolution"},
+                                                                    {"_ScreenParams", "resolution"},
+                                                                    {"SCREEN_PIXEL_SIZE", "1 / resolution"},
+                                                                    {"iTime", "time"},
+                                                                    {"iFrame", "frame"}};
+
 class Evaluator {
  public:
   Evaluator(Scope& scope, const Canvas& canvas) : scope_(scope), canvas_(canvas) {}
@@ -41,6 +57,10 @@ class Evaluator {
   }
 
   [[noreturn]] void unknown(const Term& term, const char* what) const {
+    if (const auto known = foreign_names.find(term.text); known != foreign_names.end())
+      fail(term, fmt::format("unknown {} '{}'. Here it is '{}'.", what, term.text, known->second));
+    if (term.text.size() == 6 && parse_color(term.text))
+      fail(term, fmt::format("unknown {0} '{1}'. Write a colour as #{1}.", what, term.text));
     std::vector<std::string> names = scope_.names();
     names.insert(names.end(), built_in_names().begin(), built_in_names().end());
     for (const auto& [name, value] : locals_) names.push_back(name);
@@ -164,7 +184,7 @@ class Evaluator {
       if (!given) unknown(term.parts[0], "pass");
       return Value(*given ? 1 : 0);
     }
-    if (name == "texture") {
+    if (name == "texture" || name == "texture2D" || name == "tex2D") {
       const NamedPicture named = picture_argument(term, 2);
       const Vector at = converted(term.parts[1], 2);
       return Vector(canvas_.sample(named, at[0], at[1]));

@@ -6,6 +6,8 @@
 #include <cfloat>
 #include <charconv>
 
+#include "base/text.h"
+
 namespace halation {
 namespace {
 
@@ -27,7 +29,8 @@ class Parser {
       const bool is_result = all.back().kind != Term::Kind::declare && all.back().kind != Term::Kind::assign;
       const bool ended = accept(";");
       if (is_result && at_ == text_.size()) return all;
-      if (is_result || !ended) fail(is_result ? "expected an operator or the end" : "expected ';'");
+      if (is_result || !ended)
+        fail((is_result ? "expected an operator or the end" : "expected ';'") + advice());
       if (at_ == text_.size()) fail("expected the result, as a last line");
     }
   }
@@ -35,6 +38,15 @@ class Parser {
  private:
   [[noreturn]] void fail(const std::string& cause) const { throw ExpressionError(at_, cause + "."); }
   char peek(std::size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
+
+  /// For a character from another language's habits.
+  std::string advice() const {
+    if (peek() == '^' || (peek() == '*' && at_ > 0 && text_[at_ - 1] == '*')) return ". A power is pow(a, b)";
+    if (peek() == '[') return ". Write vec3(1, 0, 0) for a vector, and .r or .x for a component";
+    if (peek() == ',')
+      return ". Write 0.5 with a point, vec3(1, 0, 0) for a vector, and ':' between a filter's settings";
+    return {};
+  }
 
   void skip_blanks() {
     for (;;) {
@@ -59,7 +71,7 @@ class Parser {
   }
 
   void expect(std::string_view symbol) {
-    if (!accept(symbol)) fail(fmt::format("expected '{}'", symbol));
+    if (!accept(symbol)) fail(fmt::format("expected '{}'{}", symbol, advice()));
   }
 
   std::string_view next_word() const {
@@ -101,10 +113,13 @@ class Parser {
     if (first == "return" || first == "const") advance(first.size());
     const std::size_t start = at_;
     Term target = conditional();
-    if (target.kind == Term::Kind::name && type_size(target.text) > 0) {
+    if (target.kind == Term::Kind::name && type_size(target.text) > 0 && is_letter(peek())) {
       Term variable = name();
       expect("=");
-      return combine(Term::Kind::declare, start, target.text, std::move(variable), conditional());
+      Term value = conditional();
+      if (target.text == "int" || target.text == "bool")
+        value = combine(Term::Kind::call, start, target.text, std::move(value));
+      return combine(Term::Kind::declare, start, target.text, std::move(variable), std::move(value));
     }
     for (const std::string_view symbol : {"=", "+=", "-=", "*=", "/="}) {
       const std::size_t position = at_;
@@ -171,12 +186,12 @@ class Parser {
     }
     if (is_digit(peek()) || (peek() == '.' && is_digit(peek(1)))) return number();
     if (peek() == '#') return hex_color();
-    if (!is_letter(peek())) fail("expected a number, a name or '('");
+    if (!is_letter(peek())) fail("expected a number, a name or '('" + advice());
     Term term = name();
     if (!accept("(")) return term;
     term.kind = Term::Kind::call;
     while (!accept(")")) {
-      if (!term.parts.empty() && !accept(",")) fail("expected ',' or ')'");
+      if (!term.parts.empty() && !accept(",")) fail("expected ',' or ')'" + advice());
       adopt(term, conditional());
     }
     return term;
@@ -192,16 +207,15 @@ class Parser {
   }
 
   Term hex_color() {
-    const std::string_view digits = text_.substr(at_ + 1, 6);
-    unsigned rgb = 0;
-    if (std::from_chars(digits.data(), digits.data() + digits.size(), rgb, 16).ptr - digits.data() != 6) {
-      fail("a colour needs six hexadecimal digits, as in #ff8000");
-    }
+    std::size_t length = 0;
+    while (is_letter(peek(length + 1)) || is_digit(peek(length + 1))) ++length;
+    const std::optional<unsigned> rgb = parse_color(text_.substr(at_ + 1, length));
+    if (!rgb) fail("a colour has three or six hexadecimal digits and no alpha, as in #ff8000");
     const auto channel = [&](int shift) {
-      return Term{.position = at_, .number = (rgb >> shift & 255) / 255.0};
+      return Term{.position = at_, .number = (*rgb >> shift & 255) / 255.0};
     };
     Term term = combine(Term::Kind::call, at_, "vec3", channel(16), channel(8), channel(0));
-    advance(7);
+    advance(length + 1);
     return term;
   }
 
@@ -234,8 +248,10 @@ std::string Expression::explain(const ExpressionError& error, const std::string&
 }
 
 int type_size(std::string_view name) {
-  if (name == "float" || name == "int" || name == "bool") return 1;
-  return name == "vec2" ? 2 : name == "vec3" ? 3 : name == "vec4" ? 4 : 0;
+  if (name == "float" || name == "half" || name == "int" || name == "bool") return 1;
+  if (name.empty() || name.back() < '2' || name.back() > '4') return 0;
+  const std::string_view family = name.substr(0, name.size() - 1);
+  return family == "vec" || family == "float" || family == "half" ? name.back() - '0' : 0;
 }
 
 bool is_identifier(std::string_view text) {

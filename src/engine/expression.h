@@ -48,7 +48,7 @@ struct Expression {
   std::vector<Term> statements;
 };
 
-/// The components of a type such as `vec3`, or 0 if `name` is not a type.
+/// The components of a type such as `vec3` or HLSL's `float3`, or 0 if `name` is not a type.
 int type_size(std::string_view name);
 bool is_identifier(std::string_view text);
 

@@ -19,6 +19,7 @@ struct Componentwise {
 };
 
 V truth(V a) { return 1 - equal(a, 0); }
+V truncated(V a) { return select(a < 0, -floor(-a), floor(a)); }
 V cosine_of(V sine) { return sqrt(saturate(1 - square(sine))); }
 
 constexpr Componentwise componentwise[] = {
@@ -41,7 +42,7 @@ constexpr Componentwise componentwise[] = {
     {"floor", 1, [](V a, V, V) { return floor(a); }},
     {"ceil", 1, [](V a, V, V) { return -floor(-a); }},
     {"round", 1, [](V a, V, V) { return round(a); }},
-    {"trunc", 1, [](V a, V, V) { return select(a < 0, -floor(-a), floor(a)); }},
+    {"trunc", 1, [](V a, V, V) { return truncated(a); }},
     {"fract", 1, [](V a, V, V) { return fract(a); }},
     {"mod", 2, [](V a, V b, V) { return mod(a, b); }},
     {"min", 2, [](V a, V b, V) { return min(a, b); }},
@@ -75,6 +76,12 @@ constexpr Componentwise componentwise[] = {
     {"ease_in", 1, [](V a, V, V) { return square(saturate(a)); }},
     {"ease_out", 1, [](V a, V, V) { return 1 - square(1 - saturate(a)); }},
     {"ease_in_out", 1, [](V a, V, V) { return smoothstep(0, 1, a); }},
+    // HLSL's names.
+    {"lerp", 3, [](V a, V b, V c) { return mix(a, b, c); }},
+    {"frac", 1, [](V a, V, V) { return fract(a); }},
+    {"fmod", 2, [](V a, V b, V) { return a - b * truncated(a / b); }},
+    {"rsqrt", 1, [](V a, V, V) { return 1 / sqrt(a); }},
+    {"atan2", 2, [](V a, V b, V) { return atan(a, b); }},
 };
 
 template <class Component>
@@ -148,7 +155,7 @@ Vector construct(const Term& call, const std::vector<Vector>& arguments, int siz
     throw ExpressionError(call.position,
                           fmt::format("{} needs {} components, not {}.", call.text, size, parts.size()));
   }
-  if (call.text == "int") return *call_function({.text = "trunc"}, {parts[0]});
+  if (call.text == "int") return truncated(parts[0]);
   return build(size, [&](int i) { return call.text == "bool" ? truth(parts[i]) : parts[i]; });
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <optional>
 #include <set>
@@ -27,22 +29,33 @@ Palette checked(std::vector<Palette::Entry> colors, const std::string& origin) {
   return Palette(std::move(colors));
 }
 
-std::optional<unsigned> whole_number(std::string_view word, int base) {
+std::optional<unsigned> whole_number(std::string_view word) {
   unsigned number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number, base);
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   return error == std::errc{} && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
 }
 
+/// The short form needs its '#', since "255" is more likely a level.
 std::optional<unsigned> hex_color(std::string_view word) {
-  word.remove_prefix(word.starts_with('#') ? 1 : word.starts_with("0x") ? 2 : 0);
-  return word.size() == 6 ? whole_number(word, 16) : std::nullopt;
+  if (word.starts_with('#')) return parse_color(word.substr(1));
+  word.remove_prefix(word.starts_with("0x") ? 2 : 0);
+  return word.size() == 6 ? parse_color(word) : std::nullopt;
+}
+
+/// A '#' starts a comment, unless what follows is a colour or a slip of the finger away from one.
+bool starts_comment(std::string_view word) {
+  if (!word.starts_with('#')) return word.starts_with(';') || word.starts_with("//");
+  const auto digits = std::ranges::count_if(word, [](unsigned char c) { return std::isxdigit(c) != 0; });
+  const auto others = std::ssize(word) - 1 - digits;
+  const bool has_numeral = word.find_first_of("0123456789") != std::string_view::npos;
+  return digits == 0 || (others > 0 && (digits < 5 || (others > 1 && !has_numeral)));
 }
 
 /// Red, green and blue from 0 to 255; a name may follow.
 std::optional<unsigned> gimp_color(const std::vector<std::string_view>& fields) {
   unsigned rgb = 0;
   for (std::size_t c = 0; c < 3; ++c) {
-    const std::optional<unsigned> level = c < fields.size() ? whole_number(fields[c], 10) : std::nullopt;
+    const std::optional<unsigned> level = c < fields.size() ? whole_number(fields[c]) : std::nullopt;
     if (!level || *level > 255) return std::nullopt;
     rgb = rgb << 8 | *level;
   }
@@ -53,6 +66,7 @@ std::optional<unsigned> gimp_color(const std::vector<std::string_view>& fields) 
 
 Palette parse_palette(std::string_view text, const std::string& origin) {
   const bool is_gimp = lowercase(trim(text).substr(0, 12)) == "gimp palette";
+  const bool has_alpha_first = lowercase(trim(text).substr(0, 11)).find("paint.net") != std::string::npos;
   std::vector<Palette::Entry> colors;
   int number = 0;
   for (const std::string_view line : lines(text)) {
@@ -71,11 +85,9 @@ Palette parse_palette(std::string_view text, const std::string& origin) {
       continue;
     }
     for (const std::string_view field : fields) {
-      // "#abc" could be a short colour, so only "#" before words starts a comment.
-      const bool is_hex =
-          field.size() > 1 && field.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
-      if (field.starts_with(';') || field.starts_with("//") || (field.starts_with('#') && !is_hex)) break;
-      const std::optional<unsigned> rgb = hex_color(field);
+      if (starts_comment(field)) break;
+      const std::optional<unsigned> rgb =
+          hex_color(field.substr(has_alpha_first && field.size() == 8 ? 2 : 0));
       if (!rgb) fail(field, "six hexadecimal digits, such as ff8000");
       colors.push_back(entry_of(*rgb));
     }

@@ -10,7 +10,7 @@
 
 namespace halation {
 
-/// A GIMP palette, or hexadecimal colours on lines or between commas.
+/// A GIMP or Paint.NET palette, or hexadecimal colours on lines or between commas.
 Palette parse_palette(std::string_view text, const std::string& origin);
 
 /// The distinct colours of an 8-bit RGBA frame in reading order, without the transparent ones.

@@ -26,7 +26,8 @@ std::string Parameter::accepts() const {
     case Kind::pair:
       return bounded ? "x,y, each " + range : "x,y";
     case Kind::color:
-      return bounded ? "r,g,b, each " + range : "r,g,b or #rrggbb";
+      return bounded ? "#rrggbb, or r,g,b with white at 1, each " + range
+                     : "#rrggbb, or r,g,b with white at 1";
     case Kind::formula:
       return "per-pixel expression";
     case Kind::choice:

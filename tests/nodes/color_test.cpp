@@ -195,6 +195,9 @@ TEST_CASE("palettes load from .hex, .gpl and pictures alike") {
   CHECK(
       identical(with("a.gpl", "GIMP Palette\nName: Two\nColumns: 0\n#\n 16  32  48\tnavy blue\n255 128 0\n"),
                 expected));
+  CHECK(identical(with("a.txt", ";paint.net Palette File\r\nFF102030\r\nFFff8000\r\n"), expected));
+  CHECK(identical(with("short.hex", "#colours\n#123\n#f80\n"), with("long.hex", "112233\nff8800\n")));
+  CHECK_THROWS_WITH(with("slip.hex", "#102030\n#ff8O00\n"), mentions("line 2: '#ff8O00'"));
   const Look pictured(
       {.filters = {"quantize:palette=a.png"}, .read_picture = [&](const auto&) { return expected; }});
   CHECK(identical(Renderer(pictured).render(colors(), floats), expected));

@@ -8,7 +8,8 @@ namespace halation {
 namespace {
 
 Frame render_as_png(Renderer& renderer, const Frame& source, const Passes& passes, Moment moment) {
-  return renderer.render(source, still_pixel_format(StillFormat::png, source.format), passes, moment);
+  const PixelFormat format = still_pixel_format(StillFormat::png, renderer.result_format(source, passes));
+  return renderer.render(source, format, passes, moment);
 }
 
 Frame render_still(const Case& item) {

@@ -66,7 +66,9 @@ const NodeType& find_node_type(std::string_view name, const std::string& place) 
 }
 
 Size NodeContext::checked_size(std::string_view name, double width, double height) const {
-  const auto side = [](double length) { return std::llround(std::clamp(length, 1.0, 1e9)); };
+  const auto side = [&](double length) {
+    return std::llround(std::clamp(length, 1.0, is_rehearsal ? 4096 : 1e9));
+  };
   if (!size_is_allowed(side(width), side(height))) fail(name, size_refusal(side(width), side(height)));
   return {static_cast<int>(side(width)), static_cast<int>(side(height))};
 }

@@ -56,6 +56,8 @@ class NodeContext : public Canvas {
   Size checked_size(std::string_view name, double width, double height) const;
 
   Picture input;
+  /// The input is a stand-in, there to check the look, so its size proves nothing.
+  bool is_rehearsal = false;
 };
 
 struct NodeType {

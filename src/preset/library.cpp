@@ -79,6 +79,10 @@ PresetSource find_preset(const std::string& name, const fs::path& folder, const 
     std::error_code ignored;
     if (fs::exists(home / (name + ".json"), ignored)) return from_file(home / (name + ".json"));
   }
+  if (std::ranges::count(node_types(), name, &NodeType::name) > 0) {
+    throw UsageError(fmt::format(
+        R"({0}: '{1}' is a node, not a preset. Write -f {1}, or "type": "{1}" in a preset.)", place, name));
+  }
   throw UsageError(fmt::format("{}: there is no preset '{}'. {} A file needs its .json ending.", place, name,
                                suggest(name, names_from(folder))));
 }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "engine/conversion.h"
+#include "preset/filter.h"
 #include "preset/lowering.h"
 
 namespace halation {
@@ -43,7 +44,8 @@ Settings parse_settings(const LookRequest& request, const Preset* preset) {
           fmt::format("--set {}: there is no preset. Add -p, or set a filter as in -f NODE:{}.", text, text));
     }
     const std::size_t equals = text.find('=');
-    const std::string key(trim(text.substr(0, equals)));
+    const std::string key(
+        trim(text.substr(0, equals != std::string::npos ? equals : text.find_first_of(" :"))));
     const Parameter& parameter =
         find_parameter(preset->parameters, key, fmt::format("--set for {}", preset->origin));
     if (equals == std::string::npos)
@@ -63,11 +65,12 @@ struct Rehearsal {
 Rehearsal rehearse(const Look::Definition& look, const Passes& passes, bool assumes_passes) {
   Graph graph({});
   Session session(graph, look.assets, passes);
+  session.is_rehearsal = true;
   session.assumes_passes = assumes_passes;
   session.frame_size = {32, 18};
   session.original = unpack_color(graph, 0, session.frame_size, PixelFormat::rgb());
   const bool adds_alpha = !lower_look(look, session, 0).alpha.is(1);
-  return {session.passes_asked, adds_alpha};
+  return {session.passes_asked, assumes_passes ? session.adds_alpha_later : adds_alpha};
 }
 
 }  // namespace
@@ -80,13 +83,13 @@ Look::Definition::Definition(const LookRequest& request) : node(request.node), a
   for (const std::string& filter : request.filters) chain.push_back(filter_preset(filter, request.folder));
 
   // Once with every pass, and then with only those that it turns out to insist on.
-  std::map<std::string, PassKind> asked = rehearse(*this, {}, true).passes;
+  auto [asked, adds_alpha_later] = rehearse(*this, {}, true);
   Passes required;
   for (;;) {
     try {
       const Rehearsal sparse = rehearse(*this, required, false);
       asked.insert(sparse.passes.begin(), sparse.passes.end());
-      adds_alpha = sparse.adds_alpha;
+      adds_alpha = sparse.adds_alpha || adds_alpha_later;
       break;
     } catch (const MissingPassError& missing) {
       required[missing.name] = {{32, 18}, PixelFormat::rgb()};

@@ -38,7 +38,8 @@ class Look {
 
   /// Whether there are no nodes.
   bool is_plain() const;
-  /// Whether it can make an opaque picture transparent.
+  /// Whether it can make an opaque picture transparent without optional passes. See
+  /// Renderer::result_format().
   bool adds_alpha() const;
   const std::vector<PassUse>& passes() const;
   /// The presets, LUTs and palettes that were read from disk.

@@ -19,6 +19,7 @@ class StepContext final : public NodeContext {
  public:
   StepContext(Session& session, PresetScope& scope, const Step& step, const Canvas& canvas)
       : NodeContext(canvas, scope.input), session_(session), scope_(scope), step_(step) {
+    is_rehearsal = session.is_rehearsal;
     // Every setting is checked, also those that the node's mode leaves unread.
     for (const Parameter& parameter : step.type->parameters) {
       const auto setting = step.settings.find(parameter.name);
@@ -183,13 +184,14 @@ class PresetLowering {
   }
 
   Picture lower(const Step& step, const Canvas& canvas) {
-    if (step.enabled &&
-        session_.graph.settle(
-            equal(scope_.resolve(step_parameters()[1], *step.enabled, canvas).numbers[0], 0)) != 0) {
-      if (session_.assumes_passes) lower_enabled(step, canvas);  // For its mistakes and its passes.
-      return scope_.input;
+    const Value enabled =
+        step.enabled ? scope_.resolve(step_parameters()[1], *step.enabled, canvas).numbers[0] : 1;
+    if (session_.graph.settle(equal(enabled, 0)) == 0) return lower_enabled(step, canvas);
+    if (session_.assumes_passes) {
+      const Picture unused = lower_enabled(step, canvas);  // For its mistakes and its passes.
+      session_.adds_alpha_later |= !enabled.is_constant() && scope_.input.alpha.is(1) && !unused.alpha.is(1);
     }
-    return lower_enabled(step, canvas);
+    return scope_.input;
   }
 
   Picture lower_enabled(const Step& step, const Canvas& canvas) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/text.h"
 #include "engine/conversion.h"
@@ -95,6 +96,19 @@ DepthEncoding::DepthEncoding(std::string_view text) {
     fail(fmt::format("a z-buffer needs the camera's planes, as in {}:near=0.05:far=4000.", parts[0]));
   }
   if (far <= near || scale == 0) fail("far must be beyond near, and scale above 0.");
+}
+
+std::string flat_depth_note(const Frame& depth) {
+  if (depth.size.pixels() == 1) return {};
+  // From the bottom up, since ground differs at once and sky does not.
+  for (int y = depth.size.height - 1; y >= 0; --y) {
+    for (std::size_t x = 0; x < depth.row_bytes(); x += depth.format.pixel_bytes()) {
+      if (std::memcmp(depth.row(y) + x, depth.row(0), depth.format.sample_bytes()) != 0) return {};
+    }
+  }
+  return "the depth pass has one value throughout, so everything is at the same distance. 8-bit and 16-bit "
+         "files clip distances above 1: export depth as EXR, or map it to 0..1 first. docs/passes.md shows "
+         "how.";
 }
 
 NamedPicture unpack_pass(Graph& graph, int source, const Frame& frame, PassKind kind,

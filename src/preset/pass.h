@@ -37,6 +37,9 @@ struct DepthEncoding {
   double scale = 1;
 };
 
+/// What to tell the user if a depth pass has one value throughout; otherwise empty.
+std::string flat_depth_note(const Frame& depth);
+
 /// The frame at index `source`, as nodes see a pass of this kind.
 NamedPicture unpack_pass(Graph& graph, int source, const Frame& frame, PassKind kind,
                          const DepthEncoding& depth);

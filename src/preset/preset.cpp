@@ -14,15 +14,6 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-void add_defaults(Step& step) {
-  for (const Parameter& parameter : step.type->parameters) {
-    if (parameter.initial.empty()) continue;
-    const auto [entry, is_new] = step.settings.try_emplace(parameter.name, parameter, parameter.initial,
-                                                           step.place + ": " + parameter.name, "");
-    entry->second.is_default = is_new;
-  }
-}
-
 class Parser {
  public:
   Parser(PresetLoader& loader, const std::string& origin, const std::filesystem::path& folder)
@@ -117,6 +108,8 @@ class Parser {
   void add_parameter(const std::string& name, const Json& entry) {
     const std::string place = fmt::format("{}: parameters.{}", preset_.origin, name);
     claim(name, place);
+    if (!entry.is_object())
+      fail(place, fmt::format(R"(a parameter is an object. Write {{"default": {:.60}}}.)", entry.dump()));
     require_known_keys(entry, {"default", "min", "max", "help", "type", "choices"}, place);
     if (!entry.contains("default")) fail(place, R"(there is no "default". Add one.)");
     Parameter parameter{name, kind_of(entry, place)};
@@ -191,7 +184,7 @@ class Parser {
         step.settings.emplace(parameter.name, setting(parameter, entry[parameter.name], step.place));
       }
       require_known_keys(entry, keys, fmt::format("{} ({})", step.place, type));
-      add_defaults(step);
+      step.add_defaults();
     }
     if (entry.contains("in")) step.input = setting(step_parameters()[0], entry["in"], step.place);
     if (entry.contains("enabled")) step.enabled = setting(step_parameters()[1], entry["enabled"], step.place);
@@ -204,23 +197,16 @@ class Parser {
   Preset preset_;
 };
 
-/// Cuts at each colon that a `key=` follows, so that values may hold colons of their own.
-std::vector<std::string> filter_parts(const std::string& text) {
-  std::vector<std::string> parts;
-  for (const std::string_view piece : split(text, ':')) {
-    const std::size_t equals = piece.find('=');
-    const bool starts_part = equals != std::string_view::npos &&
-                             is_identifier(trim(piece.substr(0, equals))) && piece.substr(equals, 2) != "==";
-    if (starts_part || parts.size() < 2) {
-      parts.emplace_back(piece);
-    } else {
-      parts.back().append(":").append(piece);
-    }
-  }
-  return parts;
-}
-
 }  // namespace
+
+void Step::add_defaults() {
+  for (const Parameter& parameter : type->parameters) {
+    if (parameter.initial.empty()) continue;
+    const auto [entry, is_new] =
+        settings.try_emplace(parameter.name, parameter, parameter.initial, place + ": " + parameter.name, "");
+    entry->second.is_default = is_new;
+  }
+}
 
 const std::vector<std::string>& parameter_type_names() {
   static const std::vector<std::string> names = {"number", "integer", "flag", "pair", "color", "file"};
@@ -259,26 +245,6 @@ std::shared_ptr<const Preset> PresetLoader::load(const std::string& name, const 
 std::shared_ptr<const Preset> PresetLoader::parse(std::string_view text, const std::string& origin,
                                                   const std::filesystem::path& folder) {
   return std::make_shared<Preset>(Parser(*this, origin, folder).parse(parse_json(text, origin)));
-}
-
-Step parse_filter(const std::string& text, const std::filesystem::path& folder) {
-  const std::vector<std::string> parts = filter_parts(text);
-  Step step{.id = parts[0], .place = "-f " + parts[0], .type = &find_node_type(parts[0], "-f")};
-  for (const std::string& part : std::span(parts).subspan(1)) {
-    const std::size_t equals = part.find('=');
-    if (equals == std::string::npos) {
-      throw UsageError(fmt::format("{}: '{}' is not key=value. Write it as in {}:{}={}.", step.place, part,
-                                   parts[0], step.type->parameters[0].name, part));
-    }
-    const std::string key(trim(part.substr(0, equals)));
-    const Parameter& parameter = find_parameter(step.type->parameters, key, step.place);
-    if (!step.settings.try_emplace(key, parameter, part.substr(equals + 1), step.place + ":" + key, folder)
-             .second) {
-      throw UsageError(fmt::format("{}: {} is given twice. Remove one.", step.place, key));
-    }
-  }
-  add_defaults(step);
-  return step;
 }
 
 }  // namespace halation

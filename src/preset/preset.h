@@ -14,6 +14,9 @@ struct Preset;
 
 /// One entry of a preset's "nodes": a node, or another preset.
 struct Step {
+  /// Fills in the node's settings that were not given.
+  void add_defaults();
+
   std::string id;  ///< "#3" for the third, if it has none.
   std::string place;
   const NodeType* type = nullptr;
@@ -62,8 +65,5 @@ struct PresetLoader {
   std::map<std::string, std::shared_ptr<const Preset>> loaded;
   std::vector<std::string> opening;
 };
-
-/// The step that `-f NODE:key=value:...` stands for.
-Step parse_filter(const std::string& text, const std::filesystem::path& folder);
 
 }  // namespace halation

@@ -116,7 +116,7 @@ Argument PresetScope::resolve(const Parameter& parameter, const Setting& setting
   try {
     numbers = evaluate(*setting.expression, *this, canvas);
   } catch (const ExpressionError& error) {
-    throw UsageError(setting.place + ", " + Expression::explain(error, setting.expression->text));
+    setting.fail(parameter, error, setting.expression->text);
   }
   if (parameter.kind == Kind::formula) return {numbers};
 

@@ -113,11 +113,14 @@ struct Renderer::State {
     std::vector<const Frame*> sources = {&source};
     for (const std::string& name : current.sources) sources.push_back(&passes.at(name));
     executor.run(sources, output, clock);
-    for (const auto& note : std::exchange(current.notes, {})) {
-      std::string text = note();
-      if (!text.empty() && std::count(notes.begin(), notes.end(), text) == 0)
-        notes.push_back(std::move(text));
-    }
+    for (const auto& text : std::exchange(current.notes, {})) note(text());
+    // Later in a clip, the camera may well see nothing but sky.
+    if (clock.frame == 0 && std::ranges::count(current.sources, "depth") > 0)
+      note(flat_depth_note(passes.at("depth")));
+  }
+
+  void note(std::string text) {
+    if (!text.empty() && std::ranges::count(notes, text) == 0) notes.push_back(std::move(text));
   }
 
   Look look;
@@ -146,6 +149,16 @@ Renderer::~Renderer() = default;
 Size Renderer::output_size(const Frame& source, const Passes& passes) {
   const bool is_planned = shapes_of(source, passes) == state_->planned_for;
   return is_planned ? state_->current.picture.size : state_->lower(source, passes, {}).picture.size;
+}
+
+PixelFormat Renderer::result_format(const Frame& source, const Passes& passes) {
+  PixelFormat format = source.format;
+  format.alpha |= state_->look.adds_alpha();
+  if (format.alpha || passes.empty()) return format;
+  const bool is_planned = shapes_of(source, passes) == state_->planned_for;
+  format.alpha =
+      !(is_planned ? state_->current.picture : state_->lower(source, passes, {}).picture).alpha.is(1);
+  return format;
 }
 
 Frame Renderer::render(const Frame& source, const PixelFormat& format, const Passes& passes, Moment moment) {

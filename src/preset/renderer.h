@@ -50,6 +50,8 @@ class Renderer {
 
   /// The size that render() gives. Only the inputs' sizes and formats are read.
   Size output_size(const Frame& source, const Passes& passes = {});
+  /// The source's format, with alpha if the result can be transparent: what to choose the output's format by.
+  PixelFormat result_format(const Frame& source, const Passes& passes = {});
 
   Frame render(const Frame& source, const PixelFormat& format, const Passes& passes = {}, Moment moment = {});
   /// Fills `output`, which has output_size(), in its own format.

@@ -39,6 +39,7 @@ class Session {
   /// The size of the frame as it was read, and that frame at the size that the look starts from.
   Size frame_size;
   Picture original;
+  bool is_rehearsal = false;
   /// Pretends that every pass is given, to check a look without inputs.
   bool assumes_passes = false;
 
@@ -47,6 +48,8 @@ class Session {
   std::map<std::string, PassKind> passes_asked;
   std::vector<RangeCheck> checks;
   std::vector<std::function<std::string()>> notes;
+  /// Whether a step that is off for now, but follows the time, makes an opaque picture transparent.
+  bool adds_alpha_later = false;
   std::size_t steps_lowered = 0;
 
  private:

@@ -67,15 +67,26 @@ Setting::Setting(const Parameter& parameter, const std::string& text, std::strin
     return;
   }
   const bool is_list = parameter.components() > 1 && is_bare_list(text);
-  const std::string source = is_list ? fmt::format("vec{}({})", parameter.components(), text) : text;
+  std::string source = is_list ? fmt::format("vec{}({})", parameter.components(), text) : text;
+  // As colour pickers copy it. One that starts with a letter could be a parameter's name.
+  if (parameter.kind == Parameter::Kind::color && text.size() == 6 && parse_color(text) &&
+      !is_identifier(text))
+    source.insert(0, "#");
   try {
     expression.emplace(source);
   } catch (const ExpressionError& error) {
-    throw UsageError(place + ", " + Expression::explain(error, source));
+    fail(parameter, error, source);
   }
 }
 
 void Setting::fail(const std::string& cause) const { throw UsageError(place + ": " + cause); }
+
+void Setting::fail(const Parameter& parameter, const ExpressionError& error, const std::string& text) const {
+  const bool is_formula = parameter.kind == Parameter::Kind::formula;
+  throw UsageError(
+      fmt::format("{}, {}{}", place, Expression::explain(error, text),
+                  is_formula ? "" : fmt::format("\n{} takes {}.", parameter.name, parameter.accepts())));
+}
 
 std::string setting_text(const Json& value, const Parameter& parameter, const std::string& place) {
   return value.is_object() && !parameter.is_word() ? keyframes_text(value, parameter, place)

@@ -18,6 +18,9 @@ struct Setting {
           std::filesystem::path folder);
 
   [[noreturn]] void fail(const std::string& cause) const;
+  /// Fails for a fault in `text`, this setting's expression.
+  [[noreturn]] void fail(const Parameter& parameter, const ExpressionError& error,
+                         const std::string& text) const;
 
   bool is_default = false;
   std::string place;                     ///< Where it was written, for messages.

@@ -100,7 +100,8 @@ class BatchRun {
     Still still = loader.load(input);
     const double decoding = stopwatch.lap();
 
-    const PixelFormat format = still_pixel_format(*job.format, still.frame.format);
+    const PixelFormat format =
+        still_pixel_format(*job.format, renderer.result_format(still.frame, still.passes));
     const Frame picture = renderer.render(still.frame, format, still.passes, {0, request_.settings.time});
     const WriteOptions write{request_.settings.write.quality, job.if_exists, allows_grey(still.frame)};
     still = {};

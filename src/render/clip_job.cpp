@@ -133,6 +133,7 @@ class ClipRun {
     }
     renderer_ = Renderer(look_, render);
     options.clip.size = renderer_.output_size(first.frame.picture, first.passes);
+    options.clip.format.alpha |= renderer_.result_format(first.frame.picture, first.passes).alpha;
     options.plain = plain_ = look_.is_plain() && options.clip.size == input_.size;
   }
 

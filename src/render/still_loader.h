@@ -12,7 +12,7 @@ namespace halation {
 /// Reads stills together with the passes that a look needs, ready for a Renderer:
 ///
 ///     const Still still = StillLoader(look, request).load(path);
-///     renderer.render(still.frame, still_pixel_format(format, still.frame.format), still.passes, moment);
+///     renderer.render(still.frame, pixel_format, still.passes, moment);
 ///
 /// A clip stands for its first frame. Safe to share between threads.
 class StillLoader {

@@ -82,6 +82,14 @@ TEST_CASE_METHOD(Studio, "an EXR supplies its own passes, unless another layer o
   CHECK_THAT(expect(2, render + "--layer depth=Near").err, mentions("'Near'") && mentions("Far"));
 }
 
+TEST_CASE_METHOD(Studio, "alpha that a look makes reaches the file") {
+  put_noise("in.png");
+  expect(0, "halation render in.png -f expression:alpha=0.2 -o out.png");
+  CHECK(pixel(picture("out.png"), 3, 3)[3] == Approx(0.2));
+  expect(0, "halation render in.png -p kuiper -o opaque.png");
+  CHECK_FALSE(picture("opaque.png").format.alpha);
+}
+
 TEST_CASE_METHOD(Studio, "a sequence's passes go by name, or else in numeric order") {
   put_noise("take/2.png");
   put_noise("take/10.png");

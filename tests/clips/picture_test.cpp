@@ -212,6 +212,13 @@ TEST_CASE_METHOD(Studio, "alpha survives WebM and ProRes, in and out") {
         3);
 }
 
+TEST_CASE_METHOD(Studio, "alpha that a look makes reaches the clip") {
+  ffmpeg(moving(0.08) + "in.mkv");
+  const std::string file = GENERATE("half.webm", "half.mov", "half.png");
+  render("in.mkv -f expression:alpha=0.5 -o " + file);
+  CHECK(level(pixels(file == "half.png" ? "half_000000.png" : file, "rgba"), 3) == Approx(127).margin(2));
+}
+
 TEST_CASE_METHOD(Studio, "a GIF of few colours is exact") {
   ffmpeg(
       "-f lavfi -i \"nullsrc=s=16x16:d=0.2,format=gbrp,geq=r='X*16+N':g='Y*16':b='N*40+1'\" -c:v png in.mov");

@@ -67,8 +67,8 @@ class Effect {
   /// The names of the passes that the preset reads.
   std::vector<std::string> passes() const;
 
-  /// The result has the source's kind of samples, and is RGB, or RGBA if the source has alpha. Its pixels are
-  /// those that the `halation` program gives.
+  /// The result has the source's kind of samples, and is RGB, or RGBA if it can be transparent. Its pixels
+  /// are those that the `halation` program gives.
   Image render(const Image& source, const FrameInputs& inputs = {});
 
  private:

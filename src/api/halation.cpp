@@ -90,7 +90,7 @@ Image Effect::render(const Image& source, const FrameInputs& inputs) {
     }
     given[name] = borrowed(image, "the " + name + " pass");
   }
-  PixelFormat format = frame.format;
+  PixelFormat format = state_->renderer.result_format(frame, given);
   format.model = ColorModel::rgb;
   const Frame result = state_->renderer.render(frame, format, given, {inputs.number, inputs.time});
   return {result.row(0),  result.size.width,       result.size.height, format.channels(),

@@ -33,30 +33,30 @@ class Evaluator {
  public:
   Evaluator(Scope& scope, const Canvas& canvas) : scope_(scope), canvas_(canvas) {}
 
-  Vector run(const Term& term) {
+  Vector run(const Syntax& term) {
     switch (term.kind) {
-      case Term::Kind::number:
+      case Syntax::Kind::number:
         return Value(term.number);
-      case Term::Kind::name:
+      case Syntax::Kind::name:
         return variable(term);
-      case Term::Kind::call:
+      case Syntax::Kind::call:
         return call(term);
-      case Term::Kind::swizzle:
+      case Syntax::Kind::swizzle:
         return swizzle(term);
-      case Term::Kind::declare:
+      case Syntax::Kind::declare:
         return locals_[term.parts[0].text] = converted(term.parts[1], type_size(term.text));
-      case Term::Kind::assign:
+      case Syntax::Kind::assign:
         return assign(term.parts[0], term.parts[1]);
     }
     return {};
   }
 
  private:
-  [[noreturn]] static void fail(const Term& term, const std::string& cause) {
+  [[noreturn]] static void fail(const Syntax& term, const std::string& cause) {
     throw ExpressionError(term.position, cause);
   }
 
-  [[noreturn]] void unknown(const Term& term, const char* what) const {
+  [[noreturn]] void unknown(const Syntax& term, const char* what) const {
     if (const auto known = foreign_names.find(term.text); known != foreign_names.end())
       fail(term, fmt::format("unknown {} '{}'. Here it is '{}'.", what, term.text, known->second));
     if (term.text.size() == 6 && parse_color(term.text))
@@ -67,7 +67,7 @@ class Evaluator {
     fail(term, fmt::format("unknown {} '{}'. {}", what, term.text, suggest(term.text, names)));
   }
 
-  Vector converted(const Term& term, int size) {
+  Vector converted(const Syntax& term, int size) {
     Vector value = run(term);
     if (!value.fits(size))
       fail(term, fmt::format("this is a {}, not a {}.", type_name(value.size), type_name(size)));
@@ -77,9 +77,9 @@ class Evaluator {
     return value;
   }
 
-  Value number(const Term& term) { return converted(term, 1)[0]; }
+  Value number(const Syntax& term) { return converted(term, 1)[0]; }
 
-  Vector variable(const Term& term) {
+  Vector variable(const Syntax& term) {
     const std::string& name = term.text;
     if (const auto local = locals_.find(name); local != locals_.end()) return local->second;
     if (name == "uv") return {canvas_.u(), canvas_.v()};
@@ -97,7 +97,7 @@ class Evaluator {
     return Vector(fitted(canvas_.graph, named->picture, canvas_.size));
   }
 
-  static std::vector<int> components(const Term& swizzle, const Vector& of) {
+  static std::vector<int> components(const Syntax& swizzle, const Vector& of) {
     std::vector<int> indices;
     for (const char letter : swizzle.text) {
       const std::size_t index = std::string_view("xyzwrgbastpq").find(letter);
@@ -112,7 +112,7 @@ class Evaluator {
     return indices;
   }
 
-  Vector swizzle(const Term& term) {
+  Vector swizzle(const Syntax& term) {
     const Vector whole = run(term.parts[0]);
     Vector picked;
     picked.size = 0;
@@ -120,9 +120,9 @@ class Evaluator {
     return picked;
   }
 
-  Vector assign(const Term& target, const Term& value) {
-    const Term& name = target.kind == Term::Kind::swizzle ? target.parts[0] : target;
-    const auto local = name.kind == Term::Kind::name ? locals_.find(name.text) : locals_.end();
+  Vector assign(const Syntax& target, const Syntax& value) {
+    const Syntax& name = target.kind == Syntax::Kind::swizzle ? target.parts[0] : target;
+    const auto local = name.kind == Syntax::Kind::name ? locals_.find(name.text) : locals_.end();
     if (local == locals_.end())
       fail(name, "only a declared variable can change. Declare one, as in 'vec3 c = input;'.");
     if (&name == &target) return local->second = converted(value, local->second.size);
@@ -132,10 +132,10 @@ class Evaluator {
     return local->second;
   }
 
-  NamedPicture picture_argument(const Term& call, std::size_t arguments) {
+  NamedPicture picture_argument(const Syntax& call, std::size_t arguments) {
     require_arguments(call, arguments, arguments);
-    const Term& name = call.parts[0];
-    if (name.kind != Term::Kind::name)
+    const Syntax& name = call.parts[0];
+    if (name.kind != Syntax::Kind::name)
       fail(name, fmt::format("{} needs the name of a node or pass here.", call.text));
     const std::optional<NamedPicture> named = scope_.picture(name.text);
     if (!named) unknown(name, "picture");
@@ -143,12 +143,12 @@ class Evaluator {
   }
 
   /// keyframes(time, value, time, value, ...). An easing's name before a pair applies from that pair on.
-  Vector keyframes(const Term& term) {
+  Vector keyframes(const Syntax& term) {
     std::optional<Vector> result;
     Value previous_time;
-    Term easing{.text = "linear"};
+    Syntax easing{.text = "linear"};
     for (auto part = term.parts.begin(); part != term.parts.end(); ++part) {
-      if (part->kind == Term::Kind::name &&
+      if (part->kind == Syntax::Kind::name &&
           std::count(easing_names().begin(), easing_names().end(), part->text) > 0) {
         easing = *part;
         continue;
@@ -160,8 +160,8 @@ class Evaluator {
       Vector value = run(*part);
       if (result) {
         const Value progress = (canvas_.graph.time() - previous_time) / (time - previous_time);
-        const Term mix{.position = part->position, .text = "mix"};
-        const Term choose{.position = part->position, .text = "?"};
+        const Syntax mix{.position = part->position, .text = "mix"};
+        const Syntax choose{.position = part->position, .text = "?"};
         // A finished mix may miss its end by a rounding, which would put the value out of its range.
         value = *call_function(choose,
                                {progress >= 1, value,
@@ -175,7 +175,7 @@ class Evaluator {
   }
 
   /// The functions that need more than their arguments' values.
-  std::optional<Vector> call_special(const Term& term) {
+  std::optional<Vector> call_special(const Syntax& term) {
     const std::string& name = term.text;
     if (name == "keyframes") return keyframes(term);
     if (name == "has") {
@@ -217,10 +217,10 @@ class Evaluator {
     return std::nullopt;
   }
 
-  Vector call(const Term& term) {
+  Vector call(const Syntax& term) {
     if (const std::optional<Vector> result = call_special(term)) return *result;
     std::vector<Vector> arguments;
-    for (const Term& part : term.parts) {
+    for (const Syntax& part : term.parts) {
       arguments.push_back(run(part));
       // A branch that is never taken may name a pass that was not given.
       if (term.text == "?" && arguments[0].size == 1 && arguments[0][0].is_constant()) {
@@ -250,7 +250,7 @@ Picture Canvas::sample(const NamedPicture& named, Value at_u, Value at_v) const 
 Vector evaluate(const Expression& expression, Scope& scope, const Canvas& canvas) {
   Evaluator evaluator(scope, canvas);
   Vector result;
-  for (const Term& statement : expression.statements) result = evaluator.run(statement);
+  for (const Syntax& statement : expression.statements) result = evaluator.run(statement);
   return result;
 }
 

@@ -22,11 +22,12 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : text_(text) { skip_blanks(); }
 
-  std::vector<Term> statements() {
-    std::vector<Term> all;
+  std::vector<Syntax> statements() {
+    std::vector<Syntax> all;
     for (;;) {
       all.push_back(statement());
-      const bool is_result = all.back().kind != Term::Kind::declare && all.back().kind != Term::Kind::assign;
+      const bool is_result =
+          all.back().kind != Syntax::Kind::declare && all.back().kind != Syntax::Kind::assign;
       const bool ended = accept(";");
       if (is_result && at_ == text_.size()) return all;
       if (is_result || !ended)
@@ -80,8 +81,8 @@ class Parser {
     return text_.substr(at_, length);
   }
 
-  Term name() {
-    Term term{Term::Kind::name, at_, std::string(next_word())};
+  Syntax name() {
+    Syntax term{Syntax::Kind::name, at_, std::string(next_word())};
     if (term.text.empty()) fail("expected a name");
     advance(term.text.size());
     return term;
@@ -93,60 +94,60 @@ class Parser {
     }
   }
 
-  void adopt(Term& parent, Term part) const {
+  void adopt(Syntax& parent, Syntax part) const {
     require_depth(parent.depth = std::max(parent.depth, part.depth + 1));
     parent.parts.push_back(std::move(part));
   }
 
   template <class... Parts>
-  Term combine(Term::Kind kind, std::size_t position, std::string_view text, Parts&&... parts) const {
-    Term term{kind, position, std::string(text)};
+  Syntax combine(Syntax::Kind kind, std::size_t position, std::string_view text, Parts&&... parts) const {
+    Syntax term{kind, position, std::string(text)};
     (adopt(term, std::forward<Parts>(parts)), ...);
     return term;
   }
 
-  Term statement() {
+  Syntax statement() {
     const std::string_view first = next_word();
     if (first == "if" || first == "for" || first == "while") {
       fail(fmt::format("there is no '{}'. Choose with 'condition ? a : b', and blur with a node", first));
     }
     if (first == "return" || first == "const") advance(first.size());
     const std::size_t start = at_;
-    Term target = conditional();
-    if (target.kind == Term::Kind::name && type_size(target.text) > 0 && is_letter(peek())) {
-      Term variable = name();
+    Syntax target = conditional();
+    if (target.kind == Syntax::Kind::name && type_size(target.text) > 0 && is_letter(peek())) {
+      Syntax variable = name();
       expect("=");
-      Term value = conditional();
+      Syntax value = conditional();
       if (target.text == "int" || target.text == "bool")
-        value = combine(Term::Kind::call, start, target.text, std::move(value));
-      return combine(Term::Kind::declare, start, target.text, std::move(variable), std::move(value));
+        value = combine(Syntax::Kind::call, start, target.text, std::move(value));
+      return combine(Syntax::Kind::declare, start, target.text, std::move(variable), std::move(value));
     }
     for (const std::string_view symbol : {"=", "+=", "-=", "*=", "/="}) {
       const std::size_t position = at_;
       if (!accept(symbol)) continue;
-      Term value = conditional();
+      Syntax value = conditional();
       if (symbol != "=")
-        value = combine(Term::Kind::call, position, symbol.substr(0, 1), target, std::move(value));
-      return combine(Term::Kind::assign, position, "=", std::move(target), std::move(value));
+        value = combine(Syntax::Kind::call, position, symbol.substr(0, 1), target, std::move(value));
+      return combine(Syntax::Kind::assign, position, "=", std::move(target), std::move(value));
     }
     return target;
   }
 
-  Term conditional() {
+  Syntax conditional() {
     require_depth(++nesting_);
-    Term term = binary(0);
+    Syntax term = binary(0);
     if (const std::size_t position = at_; accept("?")) {
-      Term yes = conditional();
+      Syntax yes = conditional();
       expect(":");
-      term = combine(Term::Kind::call, position, "?", std::move(term), std::move(yes), conditional());
+      term = combine(Syntax::Kind::call, position, "?", std::move(term), std::move(yes), conditional());
     }
     --nesting_;
     return term;
   }
 
-  Term binary(std::size_t level) {
+  Syntax binary(std::size_t level) {
     if (level == operators.size()) return unary();
-    for (Term left = binary(level + 1);;) {
+    for (Syntax left = binary(level + 1);;) {
       const std::size_t position = at_;
       const auto symbol =
           std::find_if(operators[level].begin(), operators[level].end(), [&](std::string_view s) {
@@ -154,42 +155,42 @@ class Parser {
             return !is_assignment && accept(s);
           });
       if (symbol == operators[level].end()) return left;
-      left = combine(Term::Kind::call, position, *symbol, std::move(left), binary(level + 1));
+      left = combine(Syntax::Kind::call, position, *symbol, std::move(left), binary(level + 1));
     }
   }
 
-  Term unary() {
+  Syntax unary() {
     const std::size_t position = at_;
     const char sign = peek();
     if (sign == '-' || sign == '+' || sign == '!') {
       advance(1);
       require_depth(++nesting_);
-      Term operand = unary();
+      Syntax operand = unary();
       --nesting_;
       if (sign == '+') return operand;
-      return combine(Term::Kind::call, position, sign == '!' ? "==" : "*", std::move(operand),
-                     Term{.position = position, .number = sign == '!' ? 0.0 : -1.0});
+      return combine(Syntax::Kind::call, position, sign == '!' ? "==" : "*", std::move(operand),
+                     Syntax{.position = position, .number = sign == '!' ? 0.0 : -1.0});
     }
-    Term term = primary();
+    Syntax term = primary();
     while (accept(".")) {
-      const Term letters = name();
-      term = combine(Term::Kind::swizzle, letters.position, letters.text, std::move(term));
+      const Syntax letters = name();
+      term = combine(Syntax::Kind::swizzle, letters.position, letters.text, std::move(term));
     }
     return term;
   }
 
-  Term primary() {
+  Syntax primary() {
     if (accept("(")) {
-      Term inner = conditional();
+      Syntax inner = conditional();
       expect(")");
       return inner;
     }
     if (is_digit(peek()) || (peek() == '.' && is_digit(peek(1)))) return number();
     if (peek() == '#') return hex_color();
     if (!is_letter(peek())) fail("expected a number, a name or '('" + advice());
-    Term term = name();
+    Syntax term = name();
     if (!accept("(")) return term;
-    term.kind = Term::Kind::call;
+    term.kind = Syntax::Kind::call;
     while (!accept(")")) {
       if (!term.parts.empty() && !accept(",")) fail("expected ',' or ')'" + advice());
       adopt(term, conditional());
@@ -197,8 +198,8 @@ class Parser {
     return term;
   }
 
-  Term number() {
-    Term term{.position = at_};
+  Syntax number() {
+    Syntax term{.position = at_};
     const auto [end, error] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), term.number);
     if (error != std::errc{} || term.number > FLT_MAX) fail("this number is out of a float's range");
     at_ = end - text_.data();
@@ -206,15 +207,15 @@ class Parser {
     return term;
   }
 
-  Term hex_color() {
+  Syntax hex_color() {
     std::size_t length = 0;
     while (is_letter(peek(length + 1)) || is_digit(peek(length + 1))) ++length;
     const std::optional<unsigned> rgb = parse_color(text_.substr(at_ + 1, length));
     if (!rgb) fail("a colour has three or six hexadecimal digits and no alpha, as in #ff8000");
     const auto channel = [&](int shift) {
-      return Term{.position = at_, .number = (*rgb >> shift & 255) / 255.0};
+      return Syntax{.position = at_, .number = (*rgb >> shift & 255) / 255.0};
     };
-    Term term = combine(Term::Kind::call, at_, "vec3", channel(16), channel(8), channel(0));
+    Syntax term = combine(Syntax::Kind::call, at_, "vec3", channel(16), channel(8), channel(0));
     advance(length + 1);
     return term;
   }

@@ -15,7 +15,8 @@ class ExpressionError : public UsageError {
   std::size_t position;
 };
 
-struct Term {
+/// A term of an expression, with the terms that it is made of.
+struct Syntax {
   enum class Kind : std::uint8_t {
     number,
     name,
@@ -29,7 +30,7 @@ struct Term {
   std::size_t position = 0;
   std::string text;
   double number = 0;
-  std::vector<Term> parts;
+  std::vector<Syntax> parts;
   int depth = 1;
 };
 
@@ -45,7 +46,7 @@ struct Expression {
   static std::string explain(const ExpressionError& error, const std::string& text);
 
   std::string text;
-  std::vector<Term> statements;
+  std::vector<Syntax> statements;
 };
 
 /// The components of a type such as `vec3` or HLSL's `float3`, or 0 if `name` is not a type.

@@ -131,7 +131,7 @@ constexpr Geometric geometric[] = {
     {"luma", 1, 3, [](R a, R, int) -> Vector { return luma(a.color()); }},
 };
 
-int common_size(const Term& call, const std::vector<Vector>& arguments, int size = 0) {
+int common_size(const Syntax& call, const std::vector<Vector>& arguments, int size = 0) {
   if (size == 0) {
     for (const Vector& argument : arguments) size = std::max(size, argument.size);
   }
@@ -144,7 +144,7 @@ int common_size(const Term& call, const std::vector<Vector>& arguments, int size
   return size;
 }
 
-Vector construct(const Term& call, const std::vector<Vector>& arguments, int size) {
+Vector construct(const Syntax& call, const std::vector<Vector>& arguments, int size) {
   std::vector<Value> parts;
   for (const Vector& argument : arguments) {
     const int count =
@@ -161,14 +161,14 @@ Vector construct(const Term& call, const std::vector<Vector>& arguments, int siz
 
 }  // namespace
 
-void require_arguments(const Term& call, std::size_t least, std::size_t most) {
+void require_arguments(const Syntax& call, std::size_t least, std::size_t most) {
   if (call.parts.size() >= least && call.parts.size() <= most) return;
   throw ExpressionError(call.position, fmt::format("{} takes {}{} argument{}, not {}.", call.text, least,
                                                    most > least ? fmt::format(" or {}", most) : "",
                                                    most == 1 ? "" : "s", call.parts.size()));
 }
 
-std::optional<Vector> call_function(const Term& call, const std::vector<Vector>& arguments) {
+std::optional<Vector> call_function(const Syntax& call, const std::vector<Vector>& arguments) {
   if (const int size = type_size(call.text)) return construct(call, arguments, size);
   const auto argument = [&](std::size_t index) {
     return index < arguments.size() ? arguments[index] : Vector();

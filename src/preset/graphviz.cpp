@@ -16,9 +16,9 @@ std::string quoted(const std::string& text) {
   return result + '"';
 }
 
-void collect_names(const std::vector<Term>& terms, std::set<std::string>& names) {
-  for (const Term& term : terms) {
-    if (term.kind == Term::Kind::name) names.insert(term.text);
+void collect_names(const std::vector<Syntax>& terms, std::set<std::string>& names) {
+  for (const Syntax& term : terms) {
+    if (term.kind == Syntax::Kind::name) names.insert(term.text);
     collect_names(term.parts, names);
   }
 }

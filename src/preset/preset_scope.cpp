@@ -135,9 +135,9 @@ Argument PresetScope::resolve(const Parameter& parameter, const Setting& setting
     check.enforce(canvas.graph.clock());
     if (!value.is_constant()) session_.checks.push_back(check);
   }
-  const Term& result = setting.expression->statements.back();
+  const Syntax& result = setting.expression->statements.back();
   const bool is_whole = parameter.kind == Kind::integer || parameter.kind == Kind::flag;
-  if (is_whole && result.kind == Term::Kind::number && result.number != std::floor(result.number)) {
+  if (is_whole && result.kind == Syntax::Kind::number && result.number != std::floor(result.number)) {
     setting.fail(fmt::format("{} is not a whole number. It takes {}.", result.number, parameter.accepts()));
   }
   return {numbers};

@@ -13,9 +13,8 @@ namespace halation {
 
 /// A value given for a Parameter, parsed but not yet evaluated.
 struct Setting {
-  /// From text as typed on the command line. Throws UsageError, starting with `place`.
-  Setting(const Parameter& parameter, const std::string& text, std::string place,
-          std::filesystem::path folder);
+  /// From text as typed on the command line. Throws UsageError, starting with `at`.
+  Setting(const Parameter& parameter, const std::string& text, std::string at, std::filesystem::path from);
 
   [[noreturn]] void fail(const std::string& cause) const;
   /// Fails for a fault in `text`, this setting's expression.

@@ -24,6 +24,7 @@ struct Unit {
   bool is_target = false;
   bool whole = false;
   bool follows_whole = false;
+  int widest_read = 0;  ///< The most rows that a reader spans, less one.
   int earliest_phase = 0;
   float streamed_cost = 0;  ///< Its own and that of all it streams from.
   std::set<int> phases;
@@ -130,6 +131,7 @@ class Planner {
         const int share = size.pixels() * 8 <= largest ? std::clamp(8 * threads, 16, 64) : 8;
         Unit& source = producer(stage.inputs[i]);
         source.whole |= stage.inputs[i].whole || (rows.last - rows.first) * share > size.height;
+        source.widest_read = std::max(source.widest_read, rows.last - rows.first);
         // Coarse levels finish in a phase of their own, so that they and the fine ones each have the cache.
         const bool is_enlarged = size.pixels() * 8 <= largest && stage.size.pixels() * 8 > largest;
         source.whole |= is_enlarged && source.follows_whole;
@@ -173,14 +175,12 @@ class Planner {
   /// Planes computed at the same point share a program, and with it their common work.
   std::vector<std::vector<const Unit*>> groups() const {
     std::vector<std::vector<const Unit*>> groups;
-    std::map<std::tuple<int, Size, bool, std::set<int>>, std::size_t> open;
+    std::map<std::tuple<int, Size, bool, std::set<int>, int>, std::size_t> open;
     for (const Unit& unit : units_) {
-      // A bare unpacking shares nothing, and on its own it runs no further ahead than its readers need.
-      const bool shares = unit.program && !unit.program->is_bare();
-      const std::size_t index =
-          shares ? open.try_emplace({unit.depth, unit.stage->size, unit.whole, unit.phases}, groups.size())
-                       .first->second
-                 : groups.size();
+      // Bare unpackings gain little from each other, so they join only if that lengthens no ring.
+      const bool is_bare = unit.program && unit.program->is_bare();
+      const std::tuple key = {unit.depth, unit.stage->size, unit.whole, unit.phases, is_bare ? unit.widest_read : -1};
+      const std::size_t index = unit.program ? open.try_emplace(key, groups.size()).first->second : groups.size();
       if (index == groups.size()) groups.emplace_back();
       groups[index].push_back(&unit);
     }

@@ -123,27 +123,7 @@ Rect ssim_region(Size size, const std::optional<Frame>& counted) {
   return inner.width > 0 && inner.height > 0 && pixels_in(inner, counted) > 0 ? inner : whole(size);
 }
 
-template <class Sample>
-bool has_alpha_below(const Frame& frame, Sample opaque) {
-  const int plane = frame.format.planes() - 1;
-  const int step = frame.format.channels() / frame.format.planes();
-  for (int y = 0; y < frame.size.height; ++y) {
-    const Sample* alpha = frame.row<Sample>(y, plane) + step - 1;
-    for (int x = 0; x < frame.size.width; ++x) {
-      if (alpha[x * step] != opaque) return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
-
-bool is_translucent(const Frame& frame) {
-  if (!frame.format.alpha) return false;
-  if (frame.format.type == SampleType::f32) return has_alpha_below<float>(frame, 1);
-  if (frame.format.type == SampleType::u8) return has_alpha_below<std::uint8_t>(frame, 255);
-  return has_alpha_below<std::uint16_t>(frame, (1 << frame.format.bits) - 1);
-}
 
 double Figures::psnr() const { return -10 * std::log10(mean_squared_error) + 0.0; }
 

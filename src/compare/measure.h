@@ -43,7 +43,4 @@ Figures measure(const Frame& actual, const Frame& expected, const MeasureOptions
 /// levels.
 Frame error_map(const Frame& actual, const Frame& expected, const MeasureOptions& options);
 
-/// Whether any pixel is less than opaque.
-bool is_translucent(const Frame& frame);
-
 }  // namespace halation

@@ -179,8 +179,10 @@ class Planner {
     for (const Unit& unit : units_) {
       // Bare unpackings gain little from each other, so they join only if that lengthens no ring.
       const bool is_bare = unit.program && unit.program->is_bare();
-      const std::tuple key = {unit.depth, unit.stage->size, unit.whole, unit.phases, is_bare ? unit.widest_read : -1};
-      const std::size_t index = unit.program ? open.try_emplace(key, groups.size()).first->second : groups.size();
+      const std::tuple key = {unit.depth, unit.stage->size, unit.whole, unit.phases,
+                              is_bare ? unit.widest_read : -1};
+      const std::size_t index =
+          unit.program ? open.try_emplace(key, groups.size()).first->second : groups.size();
       if (index == groups.size()) groups.emplace_back();
       groups[index].push_back(&unit);
     }

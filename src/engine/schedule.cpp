@@ -6,19 +6,27 @@
 namespace halation {
 namespace {
 
+double row_work(const Stage& stage) { return double(stage.size.width) * stage.cost; }
+
+double work_of(const Phase& phase) {
+  double work = 0;
+  for (const Phase::Member& member : phase.members)
+    work += row_work(*member.stage) * member.stage->size.height;
+  return work;
+}
+
 int band_count(const Phase& phase, int threads) {
   int tallest = 1;
-  double work = 0;
   for (const auto& [stage, is_sink] : phase.members) {
     if (stage->serial) return 1;
     tallest = std::max(tallest, stage->size.height);
-    work += double(stage->size.pixels()) * stage->cost;
   }
   // Waking a thread takes about as long as this much work.
   constexpr double least_work = 50'000;
   // Spare bands even out the threads' loads, as long as they stay tall beside their overlaps.
   const int wanted = threads == 1 ? 1 : threads * std::clamp(tallest / (threads * 256), 1, 4);
-  return std::max(1, static_cast<int>(std::min<double>(std::min(wanted, tallest / 16), work / least_work)));
+  return std::max(
+      1, static_cast<int>(std::min<double>(std::min(wanted, tallest / 16), work_of(phase) / least_work)));
 }
 
 class DryRun {
@@ -106,8 +114,17 @@ class DryRun {
 
 Schedule::Schedule(const Plan& plan, const Phase& phase) : ring_rows(plan.whole.size()) {
   DryRun dry_run(plan, phase, ring_rows);
-  const int count = band_count(phase, plan.threads);
-  for (int index = 0; index < count; ++index) bands.push_back(dry_run.band(index, count));
+  const auto divide = [&](int count) {
+    bands.clear();
+    for (int index = 0; index < count; ++index) bands.push_back(dry_run.band(index, count));
+  };
+  divide(band_count(phase, plan.threads));
+  double done = 0;
+  for (const std::vector<Step>& band : bands) {
+    for (const Step step : band) done += row_work(*phase.members[step.member].stage);
+  }
+  constexpr double worst_overlap = 1.04;
+  if (std::ssize(bands) > plan.threads && done > work_of(phase) * worst_overlap) divide(plan.threads);
 }
 
 }  // namespace halation

@@ -12,14 +12,19 @@ namespace {
 
 constexpr float largest_design = 272;
 constexpr float largest_draft = 64;
-/// In each level's own pixels: the reach of the near field, of a ring, and of the last ring.
+/// In each level's own pixels: the reach of the near field, of a ring, and of a draft's last ring.
 constexpr int near_reach = 1;
 constexpr int ring_reach = 2;
-constexpr int last_reach = 17;
 constexpr int draft_last_reach = 9;
-constexpr int corrections_an_axis = 2;
+/// Up to this reach the real taps cost less than splitting them.
+constexpr int direct_reach = 9;
 /// Weights below this, on the coarse grids, cost more than they show.
 constexpr float faint = 2e-5F;
+
+/// Each level down makes a tap four times cheaper, so a wider kernel can afford a wider last ring.
+int last_reach_for(float reach) {
+  return reach <= 26 ? static_cast<int>(reach / 2) + 1 : reach <= 104 ? static_cast<int>(reach / 4) + 1 : 34;
+}
 
 /// Moves the middle of `residual` into `ring`, with whatever weight lies further out spread evenly over it.
 void take_middle(KernelGrid& residual, KernelGrid& ring) {
@@ -68,13 +73,13 @@ double sum_of(const std::vector<float>& weights) {
 WideKernel::WideKernel(std::vector<Probe> probes, bool corrected) {
   float reach = 0;
   for (const Probe& probe : probes) reach = std::max({reach, std::abs(probe.dx), std::abs(probe.dy)});
-  const float largest = corrected            ? largest_design
-                        : reach > last_reach ? std::min(reach / 2, largest_draft)
-                                             : reach;
+  const float largest = corrected              ? largest_design
+                        : reach > direct_reach ? std::min(reach / 2, largest_draft)
+                                               : reach;
   for (; reach > largest; reach /= 2, ++base_halvings_) {
     for (Probe& probe : probes) probe = {probe.dx / 2, probe.dy / 2, probe.weight};
   }
-  if (reach <= last_reach) {
+  if (reach <= direct_reach) {
     rings_.push_back(taps_of(probes));
     return;
   }
@@ -82,7 +87,8 @@ WideKernel::WideKernel(std::vector<Probe> probes, bool corrected) {
   KernelGrid residual(room, room);
   for (const Tap& tap : taps_of(probes)) residual.at(tap.dx, tap.dy) = tap.weight;
   std::vector<KernelGrid> rings;
-  split_into_rings(residual, reach, near_reach, corrected ? last_reach : draft_last_reach, rings);
+  split_into_rings(residual, reach, reach < 32 && corrected ? 2 : near_reach,
+                   corrected ? last_reach_for(reach) : draft_last_reach, rings);
 
   double total = 0;
   while (reach >= float(4 << correction_halvings_)) ++correction_halvings_;
@@ -96,7 +102,8 @@ WideKernel::WideKernel(std::vector<Probe> probes, bool corrected) {
                       coarse == across ? sharp_reach : coarse_reach);
     wanted.add(reduced, 1);
     KernelGrid missed = wanted;
-    for (int i = 0; i < corrections_an_axis; ++i) {
+    // Rings more than two pixels apart leave a richer residual.
+    for (int i = 0; i < (reach <= 68 ? 2 : 3); ++i) {
       const Separable& correction = corrections_[coarse].emplace_back(missed.take_separable());
       total += sum_of(correction[across]) * sum_of(correction[down]);
     }

@@ -8,6 +8,31 @@
 
 namespace halation {
 
+namespace {
+
+template <class Sample>
+bool has_alpha_below(const Frame& frame, Sample opaque) {
+  const int plane = frame.format.planes() - 1;
+  const int step = frame.format.channels() / frame.format.planes();
+  for (int y = 0; y < frame.size.height; ++y) {
+    const Sample* const alpha = frame.row<Sample>(y, plane) + step - 1;
+    bool found = false;
+#pragma GCC unroll 8
+    for (int x = 0; x < frame.size.width; ++x) found |= alpha[std::ptrdiff_t{x} * step] != opaque;
+    if (found) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_translucent(const Frame& frame) {
+  if (!frame.format.alpha) return false;
+  if (frame.format.type == SampleType::f32) return has_alpha_below<float>(frame, 1);
+  if (frame.format.type == SampleType::u8) return has_alpha_below<std::uint8_t>(frame, 255);
+  return has_alpha_below<std::uint16_t>(frame, (1 << frame.format.bits) - 1);
+}
+
 bool size_is_allowed(std::int64_t width, std::int64_t height) {
   return width > 0 && height > 0 && width <= max_frame_side && height <= max_frame_side &&
          width * height <= max_frame_pixels;

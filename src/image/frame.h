@@ -46,6 +46,9 @@ struct Frame {
 /// Whether size, format and every sample are the same.
 bool identical(const Frame& a, const Frame& b);
 
+/// Whether any pixel is less than opaque.
+bool is_translucent(const Frame& frame);
+
 /// The extra inputs of one frame (depth, sky, id, ...), by name.
 using Passes = std::map<std::string, Frame, std::less<>>;
 

@@ -51,7 +51,7 @@ Picture lower(NodeContext& node) {
 
   // Spokes or rings that can be told apart need their real taps.
   const double heaviest_ring = directions * weights.front() / total;
-  if (widest_gap(bearings) <= 7.6 && (heaviest_ring <= 1 / 16.0 || radius / steps <= 1.5)) {
+  if (widest_gap(bearings) <= 6.1 && (heaviest_ring <= 1 / 24.0 || radius / steps <= 1.5)) {
     const WideKernel kernel(std::move(probes), !node.flag("draft"));
     return filtered(node.input, node.size,
                     [&](const Channel& channel) { return kernel.apply(node.graph, channel); });

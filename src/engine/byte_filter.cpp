@@ -11,10 +11,9 @@
 namespace halation {
 namespace {
 
-constexpr int channels = 3;
-
 struct Blur {
   int source = 0;
+  int channels = 0;
   std::vector<std::int16_t> across;
   std::vector<std::int16_t> down;
 
@@ -24,13 +23,14 @@ struct Blur {
 class ByteFilter final : public Stage {
  public:
   ByteFilter(Blur blur, Size of)
-      : blur_(std::move(blur)), margin_(round_up(channels * int(blur_.across.size()), 32)) {
+      : blur_(std::move(blur)), margin_(round_up(blur_.channels * int(blur_.across.size()), 32)) {
     size = of;
-    cost = float(blur_.across.size() + blur_.down.size()) * channels;
+    cost = float(blur_.across.size() + blur_.down.size()) * float(blur_.channels);
     scratch_bytes = row_bytes() + 2 * blur_.down.size() * sizeof(void*);
   }
 
   void run(const StageContext& context, int y) const override {
+    const int channels = blur_.channels;
     const Frame& source = *context.sources[blur_.source];
     auto* const rows = reinterpret_cast<const std::uint8_t**>(context.scratch + row_bytes());
     for (int i = 0; i + 1 < 2 * std::ssize(blur_.down); ++i) {
@@ -43,7 +43,10 @@ class ByteFilter final : public Stage {
       row[-1 - i] = row[channels - 1 - i];
       row[count + i] = row[count + i - channels];
     }
-    blur_bytes_across(row, channels, blur_.across, context.target->row(y), count);
+    std::uint8_t* const out = context.target->row(y);
+    blur_bytes_across(row, channels, blur_.across, out, count);
+    // The result is opaque whatever the source's alpha was.
+    for (int i = 3; i < count && channels == 4; i += 4) out[i] = 255;
   }
 
   std::string describe() const override {
@@ -52,7 +55,7 @@ class ByteFilter final : public Stage {
 
  private:
   std::size_t row_bytes() const {
-    return round_up(size.width * channels + 2 * margin_) * sizeof(std::int16_t);
+    return round_up(size.width * blur_.channels + 2 * margin_) * sizeof(std::int16_t);
   }
 
   Blur blur_;
@@ -89,16 +92,17 @@ std::optional<Blur> as_blur(const Graph& graph, Value value, int channel, Size s
   if (plane.size != size || plane.values.empty() || graph.node(plane.values[0]).kind != Node::Kind::unpack)
     return std::nullopt;
   const SourceChannel& source = graph.channel(graph.node(plane.values[0]));
-  return source.layout.is_rgb8() && source.layout.channel == channel
-             ? std::optional(Blur{source.source, *across, *down})
+  return source.layout.type == SampleType::u8 && source.layout.channel == channel
+             ? std::optional(Blur{source.source, source.layout.channels, *across, *down})
              : std::nullopt;
 }
 
 }  // namespace
 
-bool pack_blurred_bytes(Graph& graph, const Color& color, Size size) {
+bool pack_blurred_bytes(Graph& graph, const Color& color, Size size, int channels) {
   const std::optional<Blur> blur = as_blur(graph, color.r, 0, size);
-  if (!blur || blur != as_blur(graph, color.g, 1, size) || blur != as_blur(graph, color.b, 2, size))
+  if (!blur || blur->source != 0 || blur->channels != channels || blur != as_blur(graph, color.g, 1, size) ||
+      blur != as_blur(graph, color.b, 2, size))
     return false;
   graph.pack(std::make_unique<ByteFilter>(*blur, size));
   return true;

@@ -4,9 +4,9 @@
 
 namespace halation {
 
-/// If `color` is nothing but a symmetric blur of an 8-bit RGB source, makes that the graph's 8-bit RGB target
-/// without going through floats, and returns true. The result is within a tenth of a level of the exact one
-/// before rounding.
-bool pack_blurred_bytes(Graph& graph, const Color& color, Size size);
+/// If the opaque `color` is nothing but a symmetric blur of source 0, which has as many 8-bit channels as the
+/// target, makes that the target without going through floats and returns true. Before rounding, the result
+/// is within a tenth of a level of the exact one.
+bool pack_blurred_bytes(Graph& graph, const Color& color, Size size, int channels);
 
 }  // namespace halation

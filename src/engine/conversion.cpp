@@ -133,7 +133,9 @@ Picture unpack_color(Graph& graph, int source, Size size, const PixelFormat& for
 void pack_color(Graph& graph, const Picture& picture, const PixelFormat& format) {
   Color rgb = format.transfer == Transfer::linear ? to_linear(picture.rgb) : picture.rgb;
   if (!format.alpha) rgb = rgb * picture.alpha;
-  if (SampleLayout::of(format).is_rgb8() && pack_blurred_bytes(graph, rgb, picture.size)) return;
+  const bool is_bytes =
+      format.model == ColorModel::rgb && format.type == SampleType::u8 && picture.alpha.is(1);
+  if (is_bytes && pack_blurred_bytes(graph, rgb, picture.size, format.channels())) return;
   std::vector<Value> channels = {rgb.r, rgb.g, rgb.b};
   if (format.model == ColorModel::grey) channels = {luma(rgb)};
   if (format.model == ColorModel::yuv) {

@@ -60,8 +60,9 @@ struct Renderer::State {
     session.depth = depth;
     session.pixel_scale = options.pixel_scale;
     session.frame_size = source.size;
-    session.original =
-        resized(*graph, unpack_color(*graph, 0, source.size, source.format), start, AxisMap::Filter::bicubic);
+    Picture unpacked = unpack_color(*graph, 0, source.size, source.format);
+    if (is_opaque) unpacked.alpha = 1;
+    session.original = resized(*graph, unpacked, start, AxisMap::Filter::bicubic);
     Picture picture = lower_look(look.definition(), session, options.seed);
     if (options.split) {
       const double divider = std::max(1.0, std::round(picture.size.width / 640.0)) / picture.size.width;
@@ -88,7 +89,13 @@ struct Renderer::State {
 
   void plan(const Frame& source, const Passes& passes, const PixelFormat& format, Clock clock) {
     Shapes shapes = shapes_of(source, passes);
-    if (shapes == planned_for && format == planned_format && executor.plan()->graph->holds_at(clock)) return;
+    // Many screenshots carry an alpha channel that says nothing, and filtering by it would double the work.
+    const bool was_opaque = std::exchange(
+        is_opaque, !look.is_plain() && source.planes[0].data != nullptr && !is_translucent(source));
+    if (shapes == planned_for && format == planned_format && is_opaque == was_opaque &&
+        executor.plan()->graph->holds_at(clock)) {
+      return;
+    }
     const auto start = std::chrono::steady_clock::now();
     planned_for.clear();
     current = lower(source, passes, clock);
@@ -130,6 +137,7 @@ struct Renderer::State {
   Lowered current;  ///< Its graph belongs to the executor's plan.
   Shapes planned_for;
   PixelFormat planned_format;
+  bool is_opaque = false;
   std::chrono::duration<double> planning{};
   std::vector<std::string> notes;
 };

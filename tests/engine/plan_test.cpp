@@ -81,6 +81,21 @@ TEST_CASE("the 8-bit shortcuts give what floats give, rounded") {
   }
 }
 
+TEST_CASE("an opaque alpha channel changes no colour, and one that is replaced does not come back") {
+  const PixelFormat rgba = PixelFormat::rgb(SampleType::u8, true);
+  const Frame rgb = random_frame({90, 60}, PixelFormat::rgb(), 1);
+  const Frame translucent = random_frame(rgb.size, rgba, 2);
+  for (const char* filter : {"gaussian_blur:sigma=2", "gaussian_blur:sigma=9", "bloom"}) {
+    const Look look({.filters = {filter}});
+    Renderer renderer(look);
+    CHECK(worst_difference(renderer.render(convert(rgb, rgba), rgba),
+                           Renderer(look).render(rgb, rgb.format)) == 0);
+    CHECK(identical(renderer.render(translucent, rgba), Renderer(look).render(translucent, rgba)));
+    CHECK_FALSE(is_translucent(
+        Renderer(Look({.filters = {"expression:alpha=1", filter}})).render(translucent, rgba)));
+  }
+}
+
 TEST_CASE("a frame does not depend on those rendered before it") {
   const Look look({.filters = {"gaussian_blur:sigma=1 + 3 * time", "grain", "vignette:flicker=0.3"}});
   Renderer reused(look);

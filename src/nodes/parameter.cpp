@@ -28,6 +28,8 @@ std::string Parameter::accepts() const {
     case Kind::color:
       return bounded ? "#rrggbb, or r,g,b with white at 1, each " + range
                      : "#rrggbb, or r,g,b with white at 1";
+    case Kind::direction:
+      return "x,y,z";
     case Kind::formula:
       return "per-pixel expression";
     case Kind::choice:
@@ -57,6 +59,9 @@ Parameter flag(Text name, bool initial, Text help) {
 }
 Parameter pair(Text name, Text initial, Text help) { return {name, Kind::pair, initial, -1e9, 1e9, help}; }
 Parameter color(Text name, Text initial, Text help) { return {name, Kind::color, initial, -16, 16, help}; }
+Parameter direction(Text name, Text initial, Text help) {
+  return {name, Kind::direction, initial, -1e9, 1e9, help};
+}
 Parameter formula(Text name, Text initial, Text help) {
   return {name, Kind::formula, initial, -1e9, 1e9, help};
 }

@@ -17,6 +17,7 @@ struct Parameter {
     flag,
     pair,
     color,
+    direction,
     // An expression of each pixel.
     formula,
     // Plain words.
@@ -35,7 +36,9 @@ struct Parameter {
   std::vector<std::string> choices;
 
   bool is_word() const { return kind >= Kind::choice; }
-  int components() const { return kind == Kind::pair ? 2 : kind == Kind::color ? 3 : 1; }
+  int components() const {
+    return kind == Kind::pair ? 2 : kind == Kind::color || kind == Kind::direction ? 3 : 1;
+  }
   /// What it accepts, for people: "0 to 64 pixels", "add, multiply".
   std::string accepts() const;
 };
@@ -51,6 +54,7 @@ Parameter angle(Text name, Text initial, Text help);
 Parameter flag(Text name, bool initial, Text help);
 Parameter pair(Text name, Text initial, Text help);
 Parameter color(Text name, Text initial, Text help);
+Parameter direction(Text name, Text initial, Text help);
 Parameter formula(Text name, Text initial, Text help);
 /// `choices` are separated by spaces, and the first is the default.
 Parameter choice(Text name, Text choices, Text help);

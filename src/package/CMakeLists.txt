@@ -5,6 +5,11 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/presets DESTINATION ${CMAKE_INSTALL_DATA
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC OPTIONAL)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
+# The notices of what is compiled into the program, as Debian keeps them.
+foreach(package fonts-dejavu-core libcli11-dev libqoi-dev libstb-dev nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package}
+          OPTIONAL)
+endforeach()
 
 # Installs as `file` in `folder` what the program prints for the other arguments.
 function(install_printed folder file)

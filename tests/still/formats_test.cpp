@@ -91,6 +91,8 @@ TEST_CASE("FFmpeg reads the files that are written") {
   const Frame source = shaded(size, still_pixel_format(format, PixelFormat::rgb(SampleType::u8, alpha)));
   CHECK(source.format.alpha == (alpha && format != StillFormat::jpeg));
   write_still(scratch / name, source, format);
+  const bool is_top_down_tga = format == StillFormat::tga && (scratch.read(name)[17] & 32) != 0;
+  CHECK(is_top_down_tga == (format == StillFormat::tga));
 
   const Frame seen = Frame::allocate(size, PixelFormat::rgb(SampleType::u8, true));
   const std::string pixels = ffmpeg(scratch, name, "-f rawvideo -pix_fmt rgba", "seen.raw");

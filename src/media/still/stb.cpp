@@ -140,13 +140,18 @@ Decoded decode_with_stb(std::string_view bytes, StillFormat format) {
 }
 
 std::string encode_with_stb(const Frame& frame, StillFormat format) {
-  const Frame rgb = repacked(frame, PixelFormat::rgb(SampleType::u8, frame.format.alpha));
+  // stb writes the bottom row first, but ImageMagick 6 shows a TGA's first row on top whatever the header
+  // says.
+  const bool is_tga = format == StillFormat::tga;
+  const Frame rgb =
+      repacked(is_tga ? upright(frame, 4) : frame, PixelFormat::rgb(SampleType::u8, frame.format.alpha));
   std::string bytes;
   const auto append = [](void* to, void* data, int size) {
     static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
   };
-  const auto write = format == StillFormat::bmp ? stbi_write_bmp_to_func : stbi_write_tga_to_func;
+  const auto write = is_tga ? stbi_write_tga_to_func : stbi_write_bmp_to_func;
   write(append, &bytes, rgb.size.width, rgb.size.height, rgb.format.channels(), rgb.row(0));
+  if (is_tga) bytes[17] |= 32;  // Stored from the top.
   return bytes;
 }
 

@@ -19,7 +19,7 @@ std::string plan_of(const Look& look, Size size) {
 
 int run(const Arguments& arguments) {
   LookRequest request = look_request(arguments);
-  request.preset = arguments.operands[0];
+  request.preset = preset_argument(arguments.operands[0]);
   const Look look(request);
   const Size wanted = size_option(arguments, "size");
   const Frame full_hd{{1920, 1080}, PixelFormat::rgb()};

@@ -51,8 +51,10 @@ std::vector<Option> around_look_options(std::vector<Option> before, const std::v
   return before;
 }
 
+std::string preset_argument(const std::string& text) { return text == "-" ? "/dev/stdin" : text; }
+
 LookRequest look_request(const Arguments& arguments) {
-  return {.preset = arguments.text("preset"),
+  return {.preset = preset_argument(arguments.text("preset")),
           .filters = arguments.list("filter"),
           .settings = arguments.list("set"),
           .node = arguments.text("node"),

@@ -10,6 +10,8 @@ namespace halation::cli {
 /// `before`, then the shared options, then `after`.
 std::vector<Option> around_look_options(std::vector<Option> before, const std::vector<Option>& after);
 
+/// A preset's name or file as typed, where `-` is standard input.
+std::string preset_argument(const std::string& text);
 LookRequest look_request(const Arguments& arguments);
 PassRequest pass_request(const Arguments& arguments);
 RenderOptions render_options(const Arguments& arguments);

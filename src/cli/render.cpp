@@ -42,6 +42,7 @@ BatchRequest batch_request(const Arguments& arguments) {
     throw UsageError("--overwrite and --skip-existing contradict each other. Keep one.");
   }
   auto pipes = std::ranges::count(request.inputs, "-") + (request.settings.audio == "-" ? 1 : 0);
+  pipes += arguments.text("preset") == "-" ? 1 : 0;
   for (const auto& [pass, source] : request.passes.sources) pipes += source == "-" ? 1 : 0;
   if (pipes > 1) throw UsageError("standard input (-) can be read only once. Put the other inputs in files.");
   if (arguments.has("watch") && (pipes > 0 || request.output == "-")) {
@@ -93,6 +94,10 @@ int run(const Arguments& arguments) {
     // A script must not fail for what its folder happens to hold today.
     if (!plan.jobs.front().inputs.front().found_in_folder) throw UsageError(cause);
     console.say(cause);
+  }
+  if (request.inputs.size() > 1 && !request.sequence && has_media_extension(request.output)) {
+    console.say(fmt::format("{} is a folder, as there are several inputs. --sequence makes them one clip.",
+                            request.output.string()));
   }
   const BatchReport report = run_and_report(request, plan, look, pairing, console);
   if (report.failed == 0) return exit_done;

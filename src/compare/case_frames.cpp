@@ -25,7 +25,6 @@ ClipJob job_of(const Case& item) {
               .fps = recipe.fps.value_or(Rational{30, 1}),
               .frames = recipe.frames.value_or(FrameRange()),
               .time = recipe.time};
-  if (!item.input_is_clip) job.duration = double(*job.frames.end) / job.fps->value();
   for (const auto& [pass, layer] : recipe.passes.layers) job.passes[pass].layer = layer;
   for (const auto& [pass, source] : recipe.passes.sources) {
     job.passes[pass].files = {item.pairing->find(pass, item.input_name)};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "base/text.h"
@@ -55,7 +56,18 @@ std::vector<std::string> names_from(const fs::path& start) {
   return names;
 }
 
+/// A pipe gives its text only once, and a command may load its preset many times.
+PresetSource from_pipe(const fs::path& pipe) {
+  static std::mutex mutex;
+  static std::map<fs::path, std::string> texts;
+  const std::lock_guard lock(mutex);
+  if (!texts.contains(pipe)) texts.emplace(pipe, read_text_file(pipe, Preset::max_bytes));
+  return {pipe.string(), {}, texts.at(pipe)};
+}
+
 PresetSource from_file(const fs::path& file) {
+  std::error_code missing;
+  if (file == "/dev/stdin" || fs::is_fifo(file, missing)) return from_pipe(file);
   return {file.string(), file, read_text_file(file, Preset::max_bytes)};
 }
 

@@ -8,7 +8,7 @@ namespace halation {
 
 struct PresetSource {
   std::string origin;          ///< How messages name it.
-  std::filesystem::path file;  ///< Empty for a built-in preset.
+  std::filesystem::path file;  ///< Empty for a built-in preset, and for one from a pipe.
   std::string text;
 };
 

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "halation/error.h"
+#include "media/clip/container.h"
 #include "render/folder.h"
 #include "render/output_guard.h"
 
@@ -29,21 +30,22 @@ std::optional<StillFormat> still_format_to_write(const std::string& extension) {
 
 void require_writable(const std::string& place, const std::string& extension) {
   const std::optional<StillFormat> format = still_format_to_write(extension);
-  if (format ? is_writable(*format) : is_media_extension(extension)) return;
+  if (format ? is_writable(*format) : find_container(extension) != nullptr) return;
   std::vector<std::string> known = writable_still_extensions();
-  known.insert(known.end(), {"gif", "mp4", "mov", "mkv", "webm", "y4m", "nut"});
+  std::ranges::copy(writable_clip_extensions(), std::back_inserter(known));
   throw UsageError(
       fmt::format("{}: the format '{}' cannot be written. {}", place, extension, suggest(extension, known)));
 }
 
-/// The input's own extension or, if that cannot be written, the nearest that loses nothing.
+/// The input's own extension or, if that cannot be written, the nearest that can.
 std::string default_extension(const Input& input) {
   std::string extension = extension_in(input.name);
   if (!is_media_extension(extension)) {
     extension = input.identity.format ? extension_of(*input.identity.format) : "mp4";
   }
   const std::optional<StillFormat> format = still_format_to_write(extension);
-  if (!format || is_writable(*format)) return extension;
+  if (!format) return find_container(extension) != nullptr ? extension : "mp4";
+  if (is_writable(*format)) return extension;
   return format == StillFormat::hdr ? "exr" : "png";
 }
 
@@ -55,7 +57,8 @@ bool output_is_folder(const BatchRequest& request) {
   const fs::path& output = request.output;
   if (is_folder(output) || !output.has_filename()) return true;
   if (!has_several_inputs(request)) return false;
-  if (output == "-" || has_media_extension(output) || FileId::of(output)) {
+  const bool lacks_sequence = request.inputs.size() == 1 && has_media_extension(output);
+  if (output == "-" || lacks_sequence || FileId::of(output)) {
     throw UsageError(fmt::format(
         "{}: several inputs need a folder, but this names one file. End a folder's name with /, or add "
         "--sequence if the inputs are the frames of a clip.",
@@ -113,6 +116,9 @@ Job make_job(const BatchRequest& request, bool into_folder, std::vector<Input> i
   }
   job.format = still_format_to_write(job.extension);
   job.is_clip = job.is_clip || !job.format;
+  if (job.writes_frames() && job.output != "-" && !has_media_extension(job.output)) {
+    job.output += "." + job.extension;
+  }
   if (request.overwrite || request.own_outputs.contains(job.output)) job.if_exists = IfExists::replace;
   return job;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "preset/library.h"
 #include "render/folder.h"
 
 namespace halation {
@@ -70,7 +71,8 @@ std::uint64_t fingerprint(const ClipJob& job, const Look& look) {
   digest.add(job.duration.value_or(0), fps.num, fps.den, job.frames.first, job.frames.end.value_or(0),
              job.time);
 
-  digest.add(fs::path(job.look.preset).filename().string(), job.look.node);
+  if (!job.look.preset.empty()) digest.add(find_preset(job.look.preset, job.look.folder, "-p").text);
+  digest.add(job.look.node);
   for (const std::string& filter : job.look.filters) digest.add(filter);
   for (const std::string& setting : job.look.settings) digest.add(setting);
   for (const fs::path& file : look.files()) digest.add_file(file, 1 << 26);

@@ -52,7 +52,7 @@ struct ClipJob {
   std::map<std::string, Footage> passes;
   /// Its sound replaces the input's, and is cut where the picture ends.
   std::filesystem::path audio;
-  /// The seconds that a lone still lasts; without it, one frame.
+  /// The seconds that a lone still lasts; without it, to the end of `frames`, or one frame.
   std::optional<double> duration;
   /// The rate of stills (default 30), or a constant rate to give a clip.
   std::optional<Rational> fps;

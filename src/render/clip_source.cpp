@@ -135,7 +135,8 @@ ClipSource::ClipSource(const ClipJob& job, const Look& look, int threads) : uses
       std::ranges::any_of(uses_, [&](const PassUse& use) { return !job.passes.contains(use.name); });
   input_ = open(job.input, {.layer = job.input.layer, .own_passes = wants_layers},
                 {.threads = threads, .keep_tracks = job.audio.empty() && !writes_numbered_frames(job)}, rate,
-                std::max<std::int64_t>(std::llround(job.duration.value_or(0) * rate.value()), 1));
+                job.duration ? std::max<std::int64_t>(std::llround(*job.duration * rate.value()), 1)
+                             : job.frames.end.value_or(1));
   if (job.duration && (is_timed() || !input_.stills->is_lone())) {
     throw UsageError(
         fmt::format("{}: --duration is for a single still. To shorten a clip, use --frames.", name()));

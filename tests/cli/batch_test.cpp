@@ -39,7 +39,10 @@ TEST_CASE_METHOD(Studio, "the output is a folder if it exists, ends in a slash, 
   CHECK(files("several") == Names{"a.png", "b.png"});
 
   CHECK_THAT(expect(2, "halation render a.png -o bare").err, mentions("bare/ for a folder"));
-  CHECK_THAT(expect(2, "halation render a.png b.png -o clip.mp4").err, mentions("--sequence"));
+  CHECK_THAT(expect(0, "halation render a.png b.png -o odd.mp4").err, mentions("--sequence"));
+  CHECK(files("odd.mp4") == Names{"a.png", "b.png"});
+  CHECK_THAT(expect(2, "halation render several -o clip.mp4").err, mentions("--sequence"));
+  CHECK_THAT(expect(2, "halation render a.png b.png -y -o c.ppm").err, mentions("names one file"));
   CHECK_THAT(expect(2, "halation render a.png -o x.pgn").err, mentions("cannot be written"));
   CHECK_THAT(expect(2, "halation render a.png --ext bmp -o x.png").err, mentions("contradicts"));
   CHECK_THAT(expect(3, "mkdir empty; halation render empty -o out").err, mentions("no pictures or clips"));
@@ -141,6 +144,45 @@ TEST_CASE_METHOD(Studio, "stills and clips pass through pipes") {
   expect(
       0,
       "mkfifo fifo; cat a.y4m > fifo & timeout 20 halation render fifo -o fifo.y4m && cmp file.y4m fifo.y4m");
+}
+
+TEST_CASE_METHOD(Studio, "a preset may come through a pipe, however often it is needed") {
+  put_noise("a.png");
+  write("own.hex", "000000\nffffff\n");
+  write("own.json", R"({"version": 1, "nodes": [{"type": "quantize", "palette": "own.hex"}]})");
+  const std::string render = "halation render a.png --duration 0.1 -o - ";
+  const std::string expected = expect(0, render + "-p own.json").out;
+  CHECK(expect(0, "cat own.json | " + render + "-p -").out == expected);
+  CHECK(expect(0, render + "-p - < own.json").out == expected);
+  CHECK(expect(0, render + "-p <(cat own.json)").out == expected);
+  CHECK_THAT(expect(0, "cat own.json | halation check - --graph").out, mentions("quantize"));
+  CHECK_THAT(expect(2, "halation render - -p - -o b.png < a.png").err, mentions("only once"));
+
+  for (const char* part : {"psx --json | halation render a.png --shard 1/2 -o 1.nut",
+                           "vhs --json | halation render a.png --shard 2/2 -o 2.nut"}) {
+    expect(0, fmt::format("halation presets {} --duration 0.1 -p -", part));
+  }
+  CHECK_THAT(expect(3, "halation join 1.nut 2.nut -o whole.nut").err, mentions("2.nut"));
+}
+
+TEST_CASE_METHOD(Studio, "in a folder, a clip whose container is only read becomes MP4") {
+  put_noise("a.png");
+  expect(0, "mkdir in && for name in godot.ogv obs.flv; do ffmpeg -v error -i a.png in/$name; done");
+  expect(0, "halation render in -o out");
+  CHECK(files("out") == Names{"godot.mp4", "obs.mp4"});
+  CHECK_THAT(expect(2, "halation render in --ext flv -o flv").err, mentions("cannot be written"));
+}
+
+TEST_CASE_METHOD(Studio, "numbered frames always end in their format's extension") {
+  put_noise("a.png");
+  expect(0, "halation render a.png --duration 1 --frames 0:2 --ext png -o out/walk");
+  CHECK(files("out") == Names{"walk_000000.png", "walk_000001.png"});
+}
+
+TEST_CASE_METHOD(Studio, "a still that becomes a clip lasts through --frames") {
+  put_noise("a.png");
+  const std::string render = "halation render a.png -p limbo --frames 2:5 --ext y4m -o -";
+  CHECK(expect(0, render).out == expect(0, render + " --duration 1").out);
 }
 
 TEST_CASE_METHOD(Studio, "a folder may mix stills and clips") {

@@ -104,3 +104,14 @@ TEST_CASE_METHOD(Studio, "a sequence's passes go by name, or else in numeric ord
   CHECK(identical(picture("out_000000.png"), first));
   CHECK(identical(picture("out_000001.png"), second));
 }
+
+TEST_CASE_METHOD(Studio, "each frame of an EXR sequence is fogged by its own depth") {
+  expect(0, "mkdir take");
+  for (const auto& [name, depth] : {std::pair{"2.exr", 20.F}, {"9.exr", 40.F}, {"10.exr", 100.F}}) {
+    write_one_pixel_exr(path() / "take" / name, {{"R", 0}, {"G", 0}, {"B", 0}, {"View.Depth.Z", depth}});
+  }
+  expect(0, "halation render take --sequence -f fog:to=color:color=1,1,1:start=0:end=100 -o out.png");
+  CHECK(pixel(picture("out_000000.png"), 0, 0)[0] == Approx(0.2).margin(1e-4));
+  CHECK(pixel(picture("out_000001.png"), 0, 0)[0] == Approx(0.4).margin(1e-4));
+  CHECK(pixel(picture("out_000002.png"), 0, 0)[0] == 1);
+}

@@ -10,7 +10,7 @@ namespace {
 int run(const Arguments& arguments) {
   const std::vector<std::filesystem::path> parts(arguments.operands.begin(), arguments.operands.end());
   const std::filesystem::path output = arguments.text("output");
-  require_not_an_input(output, parts);
+  require_not_inputs({output}, parts);
   const std::string extension = output == "-" ? parts.front().extension().string() : "";
   const IfExists if_exists = arguments.has("overwrite") ? IfExists::replace : IfExists::refuse;
   for (const std::string& note : join_clip_parts(parts, output, extension, if_exists)) {

@@ -45,7 +45,7 @@ void check_values(const Option& option, const std::vector<std::string>& values) 
   }
   for (const std::string& value : values) {
     if (value.empty())
-      throw UsageError(fmt::format("--{} is empty. Give it a {}.", option.name, option.value));
+      throw UsageError(fmt::format("--{0} is empty. Write --{0} {1}.", option.name, option.value));
     if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
       throw UsageError(
           fmt::format("--{}: '{}' is not known. {}", option.name, value, suggest(value, option.choices)));

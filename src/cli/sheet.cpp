@@ -178,7 +178,7 @@ int run(const Arguments& arguments) {
   std::vector<fs::path> read{input};
   for (const auto& [pass, file] : pairing.pair(input.filename()).sources) read.push_back(file);
   for (const Cell& cell : cells) read.insert(read.end(), cell.look.files().begin(), cell.look.files().end());
-  require_not_an_input(output, read);
+  require_not_inputs({output}, read);
   OutputFile file(output, arguments.has("overwrite") ? IfExists::replace : IfExists::refuse);
 
   const Still still = StillLoader(uses, pairing).load(input);

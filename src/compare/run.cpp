@@ -12,7 +12,7 @@
 #include "halation/error.h"
 #include "media/still/still.h"
 #include "preset/renderer.h"
-#include "render/folder.h"
+#include "render/output_guard.h"
 
 namespace halation {
 namespace {
@@ -35,20 +35,16 @@ StillFormat format_to_write(const fs::path& path) {
 }
 
 void refuse_clashes(const Run& run, const Outputs& outputs) {
-  std::set<std::optional<FileId>> inputs;
+  std::vector<fs::path> inputs = run.other_inputs;
   std::vector<fs::path> written = {outputs.json, outputs.junit, outputs.html};
-  for (const fs::path& path : run.other_inputs) inputs.insert(FileId::of(path));
   for (const Check& check : run.checks) {
-    inputs.insert({FileId::of(check.actual), FileId::of(check.expected)});
+    inputs.insert(inputs.end(), {check.actual, check.expected});
     written.insert(written.end(), {heat_map_path(outputs, check.name), actual_path(outputs, check.name)});
   }
-  inputs.erase(std::nullopt);
   std::erase(written, fs::path());
+  require_not_inputs(written, inputs);
   std::set<fs::path> taken;
   for (const fs::path& path : written) {
-    if (inputs.contains(FileId::of(path))) {
-      throw UsageError(fmt::format("{}: this output is also an input. Choose another name.", path.string()));
-    }
     if (!taken.insert(fs::absolute(path).lexically_normal()).second) {
       throw UsageError(fmt::format("{}: two outputs share this name. Give each its own.", path.string()));
     }

@@ -78,8 +78,8 @@ class ClipRun {
   [[noreturn]] void refuse_range() {
     const std::string length =
         input_.seekable ? fmt::format("has {} frames", source_.input().count_frames()) : "ends sooner";
-    throw UsageError(fmt::format("--frames starts at {}, but {} {}. Frames count from 0.", job_.frames.first,
-                                 source_.name(), length));
+    throw UsageError(fmt::format("{}: --frames starts at {}, but the clip {}. Frames count from 0.",
+                                 source_.name(), job_.frames.first, length));
   }
 
   /// Works out what must be known before the first frame is written: where the picture ends, and which frames
@@ -107,8 +107,8 @@ class ClipRun {
     const Boundary from = boundary(range_.first);
     const Boundary to = boundary(part_start(number));
     if (count > end - first || from.number == to.number) {
-      throw UsageError(fmt::format("--shard {}/{}: {} has too few frames for {} parts. Use fewer.", number,
-                                   count, source_.name(), count));
+      throw UsageError(fmt::format("{}: there are too few frames for {} parts. Give --shard fewer.",
+                                   source_.name(), count));
     }
     if (first > 0) options.cut_start = boundary(first).tick;
     const std::int64_t zero = options.cut_start.value_or(0);

@@ -60,8 +60,9 @@ fs::path frame_family(const fs::path& frame) {
 
 }  // namespace
 
-void require_not_an_input(const fs::path& output, const std::vector<fs::path>& files_read) {
-  ProtectedFiles(files_read).require_apart(output);
+void require_not_inputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& files_read) {
+  const ProtectedFiles inputs(files_read);
+  for (const fs::path& output : outputs) inputs.require_apart(output);
 }
 
 void require_safe_outputs(const std::vector<Job>& jobs, const std::vector<fs::path>& files_read) {

@@ -8,8 +8,8 @@ namespace halation {
 /// and numbered frames count.
 void require_safe_outputs(const std::vector<Job>& jobs, const std::vector<std::filesystem::path>& files_read);
 
-/// Throws UsageError if `output` is any of `files_read`, under whatever name.
-void require_not_an_input(const std::filesystem::path& output,
-                          const std::vector<std::filesystem::path>& files_read);
+/// Throws UsageError if one of `outputs` is any of `files_read`, under whatever name.
+void require_not_inputs(const std::vector<std::filesystem::path>& outputs,
+                        const std::vector<std::filesystem::path>& files_read);
 
 }  // namespace halation

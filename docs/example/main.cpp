@@ -12,7 +12,7 @@ int main() try {
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
       const float distance = 2.0F * height / float(y + 1);
-      const int square = int(distance) + int(1000 + float(x - width / 2) * distance / height);
+      const int square = int(distance) + int(1000 + (float(x) - width / 2.0F) * distance / height);
       const std::uint8_t red = square % 2 == 0 ? 220 : 40;
       colour.insert(colour.end(), {red, 70, 90});
       depth.push_back(distance);

@@ -38,8 +38,8 @@ std::vector<float> tabulate(const Graph& graph, std::span<const NodeId> nodes, i
   }
   std::vector<float> blocks(slot_of.size() * block_floats);
   const auto block_of = [&](int slot) { return &blocks[std::size_t(slot) * block_floats]; };
-  std::vector<Slot> slots;
-  for (int slot = 0; slot < std::ssize(slot_of); ++slot) slots.push_back({block_of(slot), sizeof(float)});
+  std::vector<Slot> slots(slot_of.size());
+  for (int slot = 0; slot < std::ssize(slot_of); ++slot) slots[slot] = {block_of(slot), sizeof(float)};
 
   std::vector<Instruction> code;
   std::vector<std::pair<const Node*, float*>> leaves;

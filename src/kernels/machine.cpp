@@ -152,18 +152,19 @@ HWY_INLINE void step(const Operands& operands, VF* held) {
 }  // namespace
 
 // Calls X with each code, as three octal digits.
+// clang-format off
 #define HALATION_EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
-#define HALATION_SIXTY_FOUR(X, n)                                                                 \
-  HALATION_EIGHT(X, n##0)                                                                         \
-  HALATION_EIGHT(X, n##1)                                                                         \
-  HALATION_EIGHT(X, n##2) HALATION_EIGHT(X, n##3) HALATION_EIGHT(X, n##4) HALATION_EIGHT(X, n##5) \
-      HALATION_EIGHT(X, n##6) HALATION_EIGHT(X, n##7)
+#define HALATION_SIXTY_FOUR(X, n)                                                                   \
+  HALATION_EIGHT(X, n##0) HALATION_EIGHT(X, n##1) HALATION_EIGHT(X, n##2) HALATION_EIGHT(X, n##3) \
+  HALATION_EIGHT(X, n##4) HALATION_EIGHT(X, n##5) HALATION_EIGHT(X, n##6) HALATION_EIGHT(X, n##7)
 #define HALATION_CODES(X) HALATION_SIXTY_FOUR(X, 00) HALATION_SIXTY_FOUR(X, 01)
 #define HALATION_ADDRESS(n) &&handler_##n,
-#define HALATION_HANDLER(n)                                      \
-  handler_##n : step<n>(Operands(*instruction, slots, x), held); \
-  if (HWY_UNLIKELY(++instruction == end)) continue;              \
-  goto* handlers[instruction->code];
+#define HALATION_HANDLER(n)                          \
+  handler_##n:                                       \
+  step<n>(Operands(*instruction, slots, x), held);   \
+  if (HWY_UNLIKELY(++instruction == end)) continue;  \
+  goto *handlers[instruction->code];
+// clang-format on
 
 // Everything is inlined into one function, which keeps the accumulator in registers. Each handler jumps to
 // the next itself: the CPU predicts those many jumps far better than a switch's one.
@@ -172,7 +173,8 @@ HWY_FLATTEN void run_blocks(const Instruction* begin, const Instruction* end, co
   static const void* const handlers[] = {HALATION_CODES(HALATION_ADDRESS)};
   if (begin == end) return;
   VF held[vectors];
-  HALATION_EACH_VECTOR held[v] = splat(0);
+#pragma GCC unroll 8
+  for (VF& vector : held) vector = splat(0);
   for (std::ptrdiff_t x = first; x < last; x += block) {
     const Instruction* instruction = begin;
     goto* handlers[instruction->code];

@@ -10,11 +10,11 @@
 #include "base/stopwatch.h"
 #include "halation/error.h"
 #include "media/clip/container.h"
-#include "render/clip_channel.h"
 #include "render/clip_fingerprint.h"
 #include "render/clip_output.h"
 #include "render/clip_pacer.h"
 #include "render/clip_source.h"
+#include "render/conveyor.h"
 
 namespace halation {
 namespace {
@@ -144,13 +144,13 @@ class ClipRun {
   }
 
   void run_stages(Shot first) {
-    Channel<Shot> decoded(frames_between_stages);
-    Channel<ClipFrame> rendered(frames_between_stages);
+    Conveyor<Shot> decoded(frames_between_stages);
+    Conveyor<ClipFrame> rendered(frames_between_stages);
     std::future<void> decoding;
     std::future<void> encoding;
     {
-      const Channel<Shot>::Closer close_decoded(decoded);
-      const Channel<ClipFrame>::Closer close_rendered(rendered);
+      const Conveyor<Shot>::Closer close_decoded(decoded);
+      const Conveyor<ClipFrame>::Closer close_rendered(rendered);
       decoding = std::async(std::launch::async, [&] { decode(std::move(first), decoded); });
       encoding = std::async(std::launch::async, [&] { encode(rendered); });
       render(decoded, rendered);
@@ -159,8 +159,8 @@ class ClipRun {
     decoding.get();
   }
 
-  void decode(std::optional<Shot> shot, Channel<Shot>& decoded) {
-    const Channel<Shot>::Closer closer(decoded);
+  void decode(std::optional<Shot> shot, Conveyor<Shot>& decoded) {
+    const Conveyor<Shot>::Closer closer(decoded);
     while (shot) {
       const bool is_last = shot->frame.index + 1 == range_.end;
       if (!decoded.push(*std::move(shot)) || is_last) return;
@@ -170,7 +170,7 @@ class ClipRun {
     }
   }
 
-  void render(Channel<Shot>& decoded, Channel<ClipFrame>& rendered) {
+  void render(Conveyor<Shot>& decoded, Conveyor<ClipFrame>& rendered) {
     const std::int64_t end =
         std::min(range_.end.value_or(INT64_MAX),
                  input_.estimated_frames > 0 ? input_.estimated_frames : range_.end.value_or(0));
@@ -191,8 +191,8 @@ class ClipRun {
     }
   }
 
-  void encode(Channel<ClipFrame>& rendered) {
-    const Channel<ClipFrame>::Closer closer(rendered);
+  void encode(Conveyor<ClipFrame>& rendered) {
+    const Conveyor<ClipFrame>::Closer closer(rendered);
     while (const std::optional<ClipFrame> frame = rendered.pop()) {
       const Stopwatch stopwatch;
       output_->write(*frame);

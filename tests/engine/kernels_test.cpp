@@ -52,8 +52,8 @@ using Inputs = std::array<std::vector<float>, 3>;
 /// `op` over the inputs, with one of them in the accumulator.
 std::vector<float> run(Op op, const Inputs& in, int held = 0, unsigned scalars = 0) {
   std::vector<float> out(in[0].size());
-  std::vector<Slot> slots;
-  for (int i = 0; i < 3; ++i) slots.push_back({in[i].data(), (scalars >> i & 1) != 0 ? 0 : 4});
+  std::vector<Slot> slots(3);
+  for (int i = 0; i < 3; ++i) slots[i] = {in[i].data(), (scalars >> i & 1) != 0 ? 0 : 4};
   slots.push_back({out.data(), 4});
   const Instruction code[] = {{Form::load((scalars >> held & 1) != 0), {held}},
                               {Form::of(op, held, scalars), {0, 1, 2}},

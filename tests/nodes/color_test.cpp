@@ -155,7 +155,7 @@ TEST_CASE("lut interpolates 1D, 3D and shaped tables") {
   };
   std::string cube;
   for (int i = 0; i < 27; ++i)
-    cube += fmt::format("{} {} {}\n", i / 9 * 0.5, 1 - i % 3 * 0.5, (i % 3 + i / 3 % 3) * 0.25);
+    cube += fmt::format("{} {} {}\n", std::floor(i / 9.0) * 0.5, 1 - i % 3 * 0.5, (i % 3 + i / 3 % 3) * 0.25);
   const auto mixing = [](const Rgba& p, int c) { return std::array{p[2], 1 - p[0], (p[0] + p[1]) / 2}[c]; };
   check_each_pixel(with("TITLE \"a\"\r\n# note\r\nLUT_3D_SIZE 3\r\n" + cube), mixing);
   check_each_pixel(with("LUT_1D_SIZE 3\nDOMAIN_MAX 2 2 2\n0 0 0\n0.5 1 0\n1 1 1\n"),
@@ -186,7 +186,7 @@ TEST_CASE("lut interpolates 1D, 3D and shaped tables") {
 
 TEST_CASE("palettes load from .hex, .gpl and pictures alike") {
   const Scratch scratch;
-  const Frame expected = through("quantize:palette=#102030,#ff8000", colors());
+  Frame expected = through("quantize:palette=#102030,#ff8000", colors());
   const auto with = [&](const char* name, const char* text) {
     return through("quantize:palette=" + scratch.write(name, text).string(), colors());
   };

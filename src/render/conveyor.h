@@ -9,23 +9,23 @@ namespace halation {
 
 /// Hands items from one thread to another, and makes the first wait when it is too far ahead.
 template <class Item>
-class Channel {
+class Conveyor {
  public:
-  /// Closes its channel on leaving a scope, so that a stage that fails never leaves its neighbour waiting.
+  /// Closes its conveyor on leaving a scope, so that a stage that fails never leaves its neighbour waiting.
   class Closer {
    public:
-    explicit Closer(Channel& channel) : channel_(channel) {}
+    explicit Closer(Conveyor& conveyor) : conveyor_(conveyor) {}
     Closer(const Closer&) = delete;
     Closer& operator=(const Closer&) = delete;
-    ~Closer() { channel_.close(); }
+    ~Closer() { conveyor_.close(); }
 
    private:
-    Channel& channel_;
+    Conveyor& conveyor_;
   };
 
-  explicit Channel(std::size_t capacity) : capacity_(capacity) {}
+  explicit Conveyor(std::size_t capacity) : capacity_(capacity) {}
 
-  /// False once the channel is closed.
+  /// False once the conveyor is closed.
   bool push(Item item) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || items_.size() < capacity_; });
@@ -35,7 +35,7 @@ class Channel {
     return true;
   }
 
-  /// Empty once the channel is closed and drained.
+  /// Empty once the conveyor is closed and drained.
   std::optional<Item> pop() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || !items_.empty(); });

@@ -59,8 +59,8 @@ TEST_CASE("FFmpeg's files are read by their content, and refused when cut short"
       {"a.tif", "-compression_algo lzw", rgba},
       {"a.tif", "-compression_algo deflate", deep},
       {"a.tif", "-compression_algo raw", PixelFormat::grey(SampleType::u16)},
-      {"a.tif", "-vf split[a][b],[a]palettegen[p],[b][p]paletteuse=none", rgb, 24},
-      {"a.gif", "-vf split[a][b],[a]palettegen[p],[b][p]paletteuse=none", rgb, 24},
+      {"a.tif", "-vf split[a][b],[a]palettegen[p],[b][p]paletteuse=none", rgb},
+      {"a.gif", "-vf split[a][b],[a]palettegen[p],[b][p]paletteuse=none", rgb},
       {"a.ppm", "", rgb},
       {"a.ppm", "", deep},
       {"a.pgm", "", PixelFormat::grey()},
@@ -77,7 +77,11 @@ TEST_CASE("FFmpeg's files are read by their content, and refused when cut short"
   CHECK(still.format == still_format_of_extension(test.name.substr(1)));
   CHECK(identify(misnamed).kind == MediaKind::still);
   CHECK(still.frame.format == test.format);
-  CHECK(worst_difference(still.frame, source) <= test.tolerance);
+  // How well a palette fits is FFmpeg's affair, so such files are held to FFmpeg's own reading of them.
+  const bool has_palette = test.arguments.find("palette") != std::string::npos;
+  const Frame expected =
+      has_palette ? decoded(ffmpeg(scratch, test.name, "-pix_fmt rgb24", "read.png")) : source;
+  CHECK(worst_difference(still.frame, expected) <= test.tolerance);
   check_damage(file);
 }
 

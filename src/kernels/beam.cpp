@@ -20,6 +20,8 @@ constexpr int tap_count = 21;
 /// What one vector of positions reads. It is filled in over several short loops, since the CPU overlaps the
 /// long chains of dependent steps only when they lie close together.
 struct Spot {
+  Spot() {}  // An implicit one would not be compiled for the SIMD target.
+
   VI column;
   VI row;
   VF powers[6];

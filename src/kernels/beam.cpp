@@ -143,18 +143,7 @@ HWY_INLINE void add_taps(const Spot& spot, const Read& read, float* const* out, 
   for (int c = 0; c < 3; ++c) store(sums[0][c] + sums[1][c], out[c] + x);
 }
 
-/// The five rows around one, which changes seldom along a scanline.
-struct Rows {
-  HWY_NOINLINE void move_to(int row, const PlaneView* views) {
-    middle = row;
-    for (int i = 0; i < 15; ++i) starts[i / 3][i % 3] = views[i % 3].row(row + i / 3 - 2);
-  }
-
-  int middle = -1;
-  const float* starts[5][3] = {};
-};
-
-HWY_INLINE void draw(const Spot& spot, const PlaneView* views, Rows& rows, float* const* out, int x) {
+HWY_INLINE void draw(const Spot& spot, const PlaneView* views, float* const* out, int x) {
   const float* const planes[] = {views[0].data, views[1].data, views[2].data};
   const int stride = static_cast<int>(views[0].stride);
   const int last_row = views[0].size.height - 1;
@@ -165,8 +154,9 @@ HWY_INLINE void draw(const Spot& spot, const PlaneView* views, Rows& rows, float
     return hn::AllTrue(
         Ints(), ((offsets & hn::Set(Ints(), -span)) | (spot.row ^ hn::Set(Ints(), row))) == hn::Zero(Ints()));
   };
-  if (row != rows.middle) rows.move_to(row, views);
-  const auto first = [&](int c, int j, int k) { return rows.starts[j + 2][c] + column + k; };
+  const auto first = [&](int c, int j, int k) {
+    return planes[c] + std::clamp(row + j, 0, last_row) * std::ptrdiff_t{stride} + column + k;
+  };
 
   // All three ways read the same floats; the closer the lanes' pixels lie, the cheaper the shuffle.
   if (within(4)) {
@@ -205,7 +195,6 @@ HWY_FLATTEN void beam(const BeamShape& shape, const PlaneView* views, const floa
   constexpr int batch = 8;
   const Aim aim(shape, views[0].size);
   Spot spots[batch];
-  Rows rows;
   for (int x = 0; x < count; x += batch * lanes) {
     for (int v = 0; v < batch; ++v) aim.locate(load(xs + x + v * lanes), load(ys + x + v * lanes), spots[v]);
     for (Spot& spot : spots) {
@@ -213,7 +202,7 @@ HWY_FLATTEN void beam(const BeamShape& shape, const PlaneView* views, const floa
       for (VF& power : spot.powers) power = small_power_of_two(power);
     }
     for (Spot& spot : spots) aim.weigh(spot);
-    for (int v = 0; v < batch; ++v) draw(spots[v], views, rows, out, x + v * lanes);
+    for (int v = 0; v < batch; ++v) draw(spots[v], views, out, x + v * lanes);
   }
 }
 

@@ -76,9 +76,12 @@ std::shared_ptr<void> allocate_pixels(std::size_t bytes) {
     return {blocks->take(rounded),
             [owner = blocks, rounded](void* memory) { owner->give_back(memory, rounded); }};
   }
-  void* memory = std::aligned_alloc(alignment, rounded);
+  // Aligned by hand: glibc before 2.38 seldom reuses what aligned_alloc frees, so a long batch would grow.
+  std::size_t room = rounded + alignment;
+  void* memory = std::malloc(room);
   if (memory == nullptr) throw std::bad_alloc();
-  return {memory, std::free};
+  const std::shared_ptr<void> block(memory, std::free);
+  return {block, std::align(alignment, rounded, memory, room)};
 }
 
 }  // namespace halation

@@ -47,27 +47,44 @@ void subtract_predictions(const PngRow row) {
   }
 }
 
-/// A pixel depends on the one before it, so a vector holds one pixel. Its spare lanes are overwritten by the
-/// next.
-template <PngFilter filter>
-void add_predictions(const PngRow row) {
+/// A pixel depends on the one before it, so a vector holds one pixel, and its spare lanes are overwritten by
+/// the next. To keep the CPU busy, `count` rows advance together, each a pixel behind the one above.
+template <PngFilter filter, int count>
+HWY_FLATTEN void add_predictions(const PngRow* given) {
   const hn::CappedTag<std::int16_t, 8> d;
   const hn::Repartition<std::uint8_t, decltype(d)> wrapping;
-  const std::size_t step = filter == PngFilter::up ? hn::Lanes(d) : row.pixel_bytes;
-  auto left = hn::Zero(d);
-  auto corner = hn::Zero(d);
-  for (std::size_t i = 0; i < row.bytes; i += step) {
-    const auto up = load_bytes(d, row.above + i);
-    left = hn::BitCast(d, hn::Add(hn::BitCast(wrapping, predict<filter>(left, up, corner)),
-                                  hn::BitCast(wrapping, load_bytes(d, row.in + i))));
-    store_bytes(d, left, row.out + i);
-    corner = up;
+  const std::size_t step = filter == PngFilter::up ? hn::Lanes(d) : given->pixel_bytes;
+  const std::size_t bytes = given->bytes;
+  PngRow rows[count];
+  hn::Vec<decltype(d)> lefts[count];
+  hn::Vec<decltype(d)> corners[count];
+#pragma GCC unroll 4
+  for (int k = 0; k < count; ++k) {
+    rows[k] = given[k];
+    lefts[k] = corners[k] = hn::Zero(d);
   }
+  const auto advance = [&](std::size_t front, bool is_ragged) HWY_ATTR {
+#pragma GCC unroll 4
+    for (int k = count - 1; k >= 0; --k) {
+      const std::size_t i = front - k * step;
+      if (is_ragged && i >= bytes) continue;
+      const auto up = k == 0 ? load_bytes(d, rows[0].above + i) : lefts[k - 1];
+      lefts[k] = hn::BitCast(d, hn::Add(hn::BitCast(wrapping, predict<filter>(lefts[k], up, corners[k])),
+                                        hn::BitCast(wrapping, load_bytes(d, rows[k].in + i))));
+      store_bytes(d, lefts[k], rows[k].out + i);
+      corners[k] = up;
+    }
+  };
+  const std::size_t lag = (count - 1) * step;
+  std::size_t front = 0;
+  for (; front < lag; front += step) advance(front, true);
+  for (; front < bytes; front += step) advance(front, false);
+  for (; front < bytes + lag; front += step) advance(front, true);
 }
 
 template <PngFilter filter>
 void run_filter(const PngRow& row, bool undo) {
-  undo ? add_predictions<filter>(row) : subtract_predictions<filter>(row);
+  undo ? add_predictions<filter, 1>(&row) : subtract_predictions<filter>(row);
 }
 
 void run_png_row(const PngRow& row, bool undo) {
@@ -86,6 +103,18 @@ void run_png_row(const PngRow& row, bool undo) {
   }
 }
 
+void undo_png_rows(std::span<const PngRow> rows) {
+  while (!rows.empty()) {
+    std::size_t paeth = 0;
+    while (paeth < HWY_MIN(rows.size(), 4) && rows[paeth].filter == PngFilter::paeth) ++paeth;
+    if (paeth == 4) add_predictions<PngFilter::paeth, 4>(rows.data());
+    if (paeth == 3) add_predictions<PngFilter::paeth, 3>(rows.data());
+    if (paeth == 2) add_predictions<PngFilter::paeth, 2>(rows.data());
+    if (paeth < 2) run_png_row(rows[0], true);
+    rows = rows.subspan(HWY_MAX(paeth, 1));
+  }
+}
+
 }  // namespace halation::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -93,9 +122,10 @@ HWY_AFTER_NAMESPACE();
 namespace halation {
 
 HWY_EXPORT(run_png_row);
+HWY_EXPORT(undo_png_rows);
 
 void filter_png_row(const PngRow& row) { HWY_DYNAMIC_DISPATCH(run_png_row)(row, false); }
-void unfilter_png_row(const PngRow& row) { HWY_DYNAMIC_DISPATCH(run_png_row)(row, true); }
+void unfilter_png_rows(std::span<const PngRow> rows) { HWY_DYNAMIC_DISPATCH(undo_png_rows)(rows); }
 
 }  // namespace halation
 #endif

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace halation {
 
@@ -23,7 +24,7 @@ struct PngRow {
 
 /// Subtracts each byte's prediction. `in` and `above` need a pixel of zeros before them.
 void filter_png_row(const PngRow& row);
-/// Adds each byte's prediction back.
-void unfilter_png_row(const PngRow& row);
+/// Adds each byte's prediction back, in rows that follow one another: each `out` is the next one's `above`.
+void unfilter_png_rows(std::span<const PngRow> rows);
 
 }  // namespace halation

@@ -58,11 +58,12 @@ std::string filtered(const std::vector<int>& row, const std::vector<int>& above,
   return out;
 }
 
-/// The filtered rows of `samples`, with the filters in turn.
+/// The filtered rows of `samples`, with the filters in turn, and runs of one to five Paeth rows.
 std::string scanlines(const std::vector<int>& samples, Size size, Layout layout, bool interlaced) {
   const std::string passes = "1646264677777777565656567777777736463646777777775656565677777777";
   std::string out;
-  int filter = size.width;
+  const std::string filters = "04144244434444044444123";
+  int turn = size.width;
   for (char pass = '1'; pass <= (interlaced ? '7' : '1'); ++pass) {
     std::vector<int> above;
     for (int y = 0; y < size.height; ++y) {
@@ -77,7 +78,8 @@ std::string scanlines(const std::vector<int>& samples, Size size, Layout layout,
       }
       if (row.empty()) continue;
       above.resize(row.size());
-      out += filtered(row, above, filter++ % 5, (layout.channels * layout.depth + 7) / 8);
+      out += filtered(row, above, filters[turn++ % filters.size()] - '0',
+                      (layout.channels * layout.depth + 7) / 8);
       above = row;
     }
   }

@@ -12,8 +12,9 @@
 namespace halation {
 namespace {
 
-/// Rows are inflated this many bytes at a time, so that they are still in the cache when they are unfiltered.
-constexpr std::size_t band_bytes = 512 << 10;
+/// Rows are inflated this many at a time, so that they are still in the cache when they are unfiltered.
+constexpr int band_rows = 32;
+constexpr std::size_t max_surplus_bytes = 512 << 10;
 constexpr std::size_t max_profile_bytes = 16 << 20;
 
 /// Inflates one zlib stream that lies in several pieces.
@@ -133,22 +134,28 @@ void read_grid(const PngChunks& png, Grid grid, Inflater& inflater, const RowExp
   if (columns == 0 || rows == 0) return;
   const std::size_t pixel_bits = std::size_t(png.channels) * png.depth;
   const std::size_t bytes = (columns * pixel_bits + 7) / 8;
-  const int band_rows = std::min<int>(rows, band_bytes / (bytes + 1));
-  std::vector<std::uint8_t> band(band_rows * (bytes + 1) + png_row_slack);
-  std::vector<std::uint8_t> plain(bytes + png_row_slack);
-  std::vector<std::uint8_t> above = plain;
-  for (int row = 0; row < rows; ++row) {
-    if (row % band_rows == 0) {
-      const std::size_t wanted = std::min(band_rows, rows - row) * (bytes + 1);
-      if (inflater.read(band.data(), wanted) < wanted) throw Damaged("it has too few pixels");
+  std::vector<std::uint8_t> stored(band_rows * (bytes + 1) + png_row_slack);
+  // A band's rows, after the one above it.
+  std::vector<std::uint8_t> plain((band_rows + 1) * (bytes + png_row_slack));
+  const auto plain_row = [&](int index) { return &plain[index * (bytes + png_row_slack)]; };
+  std::vector<PngRow> band;
+  for (int first = 0; first < rows; first += band_rows) {
+    const int count = std::min(band_rows, rows - first);
+    if (inflater.read(stored.data(), count * (bytes + 1)) < count * (bytes + 1))
+      throw Damaged("it has too few pixels");
+    band.clear();
+    for (int i = 0; i < count; ++i) {
+      const std::uint8_t* const row = &stored[i * (bytes + 1)];
+      const auto filter = static_cast<PngFilter>(*row);
+      if (filter > PngFilter::paeth) throw Damaged("a row has an unknown filter");
+      band.push_back({filter, row + 1, plain_row(i), plain_row(i + 1), bytes, (pixel_bits + 7) / 8});
     }
-    const std::uint8_t* stored = &band[row % band_rows * (bytes + 1)];
-    const auto filter = static_cast<PngFilter>(*stored);
-    if (filter > PngFilter::paeth) throw Damaged("a row has an unknown filter");
-    unfilter_png_row({filter, stored + 1, above.data(), plain.data(), bytes, (pixel_bits + 7) / 8});
-    expander.expand(plain.data(), columns,
-                    frame.row(grid.y + row * grid.step_y) + grid.x * frame.format.pixel_bytes(), grid.step_x);
-    plain.swap(above);
+    unfilter_png_rows(band);
+    for (int y = grid.y + first * grid.step_y; const PngRow& row : band) {
+      expander.expand(row.out, columns, frame.row(y) + grid.x * frame.format.pixel_bytes(), grid.step_x);
+      y += grid.step_y;
+    }
+    std::memcpy(plain_row(0), band.back().out, bytes);
   }
 }
 
@@ -197,7 +204,7 @@ Decoded decode_png(std::string_view bytes) {
   for (const Grid grid : png.interlaced ? std::span<const Grid>(adam7) : every_pixel) {
     read_grid(png, grid, inflater, expander, decoded.frame);
   }
-  drain(inflater, band_bytes);
+  drain(inflater, max_surplus_bytes);
   if (!describe_by_code_points(png.code_points, decoded.frame.format)) {
     decoded.icc_profile = inflate_profile(png.icc_profile);
   }

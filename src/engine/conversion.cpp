@@ -126,6 +126,8 @@ Picture unpack_color(Graph& graph, int source, Size size, const PixelFormat& for
         compress_highlights(max(to_bt709(hdr_light(saturate(rgb), format.transfer), format.primaries), 0)));
   } else if (format.primaries != Primaries::bt709) {
     rgb = to_display(saturate(to_bt709(to_linear(rgb), format.primaries)));
+  } else if (format.bits <= 10) {
+    rgb = each([&](Value v) { return graph.mark_coarse(v); }, rgb);
   }
   return picture;
 }

@@ -44,10 +44,19 @@ int thread_count() {
   return static_cast<int>(std::min<std::size_t>(allowed, tbb::this_task_arena::max_concurrency()));
 }
 
-void repeat_edges(const PlaneView& plane, int y, int reach) {
-  float* const row = plane.row(y);
-  std::fill_n(row - reach, reach, row[0]);
-  std::fill_n(row + plane.size.width, reach, row[plane.size.width - 1]);
+/// Whole planes have left the cache since their last phase, and their rows are too short for the CPU to see
+/// the next one coming.
+void prefetch_rows(const Plan& plan, const Stage& stage, std::span<const PlaneView> planes, int y) {
+  if (y >= stage.size.height) return;
+  for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
+    const Stage::Input& input = stage.inputs[i];
+    if (input.whole || !plan.whole[input.plane]) continue;
+    const int last = stage.rows_read(i, y).last;
+    for (int row = stage.rows_read(i, y - 1).last + 1; row <= last; ++row) planes[input.plane].prefetch(row);
+  }
+  for (const PlaneId output : stage.outputs) {
+    if (plan.whole[output]) planes[output].prefetch(y);
+  }
 }
 
 }  // namespace
@@ -79,9 +88,13 @@ struct Executor::State {
     for (const Schedule::Step step : buffers.schedule.bands[band]) {
       const Stage& stage = *phase.members[step.member].stage;
       context.owns_row = step.owned;
+      context.owns_next_row = step.owns_next;
+      prefetch_rows(*plan, stage, context.planes, step.row + 2);
       stage.run(context, step.row);
+      const int end = std::min(step.row + stage.rows_at_once, stage.size.height);
       for (const PlaneId output : stage.outputs) {
-        if (plan->reach[output] > 0) repeat_edges(context.planes[output], step.row, plan->reach[output]);
+        const int reach = plan->reach[output];
+        for (int y = step.row; y < end && reach > 0; ++y) context.planes[output].repeat_edges(y, reach);
       }
       if (!timed) continue;
       const Timer::time_point now = Timer::now();

@@ -67,13 +67,18 @@ Value Graph::look_up(const Table& table, Value index) {
   return add({.kind = Node::Kind::lookup, .in = {node_of(index), -1, -1}, .subject = subject});
 }
 
-PlaneId Graph::store(Value value, Size size) {
+Value Graph::mark_coarse(Value value) {
+  if (!value.is_constant()) coarse_.insert(value.node());
+  return value;
+}
+
+PlaneId Graph::store(Value value, Size size, Precision precision) {
   const NodeId id = node_of(value);
   const Node& source = nodes_[id];
-  if (source.is_plain_read()) return source.subject;
-  const auto known = stored_.find({id, size});
-  return known != stored_.end() ? known->second
-                                : stored_[{id, size}] = add(Plane{.size = size, .values = {id}});
+  if (source.is_plain_read() && planes_[source.subject].precision == precision) return source.subject;
+  const auto [known, is_new] = stored_.try_emplace({id, size, precision});
+  if (is_new) known->second = add(Plane{.size = size, .precision = precision, .values = {id}});
+  return known->second;
 }
 
 PlaneId Graph::add_stage(std::unique_ptr<Stage> stage, int count) {
@@ -88,7 +93,8 @@ PlaneId Graph::add_stage(std::unique_ptr<Stage> stage, int count) {
   int depth = 0;
   for (const Stage::Input& input : stage->inputs) depth = std::max(depth, planes_[input.plane].depth + 1);
   for (int i = 0; i < count; ++i)
-    stage->outputs.push_back(add(Plane{.size = stage->size, .depth = depth, .stage = stage.get()}));
+    stage->outputs.push_back(
+        add(Plane{.size = stage->size, .precision = stage->precision, .depth = depth, .stage = stage.get()}));
   return stages_.emplace_back(std::move(stage))->outputs.front();
 }
 
@@ -96,7 +102,8 @@ Value Graph::read(PlaneId plane, int dx, int dy) {
   const Plane& source = planes_[plane];
   dx = std::clamp(dx, 1 - source.size.width, source.size.width - 1);
   dy = std::clamp(dy, 1 - source.size.height, source.size.height - 1);
-  if (dx == 0 && dy == 0 && !source.values.empty()) return value(source.values.front());
+  if (dx == 0 && dy == 0 && !source.values.empty() && source.precision == Precision::floats)
+    return value(source.values.front());
   return add({.kind = Node::Kind::read,
               .subject = plane,
               .dx = dx,

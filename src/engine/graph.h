@@ -3,6 +3,8 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
+#include <tuple>
 #include <vector>
 
 #include "engine/axis_map.h"
@@ -67,6 +69,7 @@ struct Plane {
   };
 
   Size size;
+  Precision precision = Precision::floats;
   int depth = 0;
   std::vector<NodeId> values;  ///< Empty for the output of a stage.
   std::optional<Packing> packing;
@@ -95,7 +98,11 @@ class Graph {
   Value operation(Op op, const std::array<Value, 3>& operands);
   Value look_up(const Table& table, Value index);
 
-  PlaneId store(Value value, Size size);
+  /// Notes that a value lies in 0..1, and comes from so few bits that fixed point loses nothing of it.
+  Value mark_coarse(Value value);
+  bool is_coarse(NodeId id) const { return coarse_.contains(id); }
+
+  PlaneId store(Value value, Size size, Precision precision = Precision::floats);
   /// Returns the first of the stage's `count` consecutive outputs.
   PlaneId add_stage(std::unique_ptr<Stage> stage, int count = 1);
   /// The plane's pixel at a whole offset from this one, clamped. For use at the plane's own size.
@@ -121,6 +128,9 @@ class Graph {
   const Node& node(NodeId id) const { return nodes_[id]; }
   const std::vector<Plane>& planes() const { return planes_; }
 
+  bool reads_fixed(NodeId id) const {
+    return nodes_[id].kind == Node::Kind::read && planes_[nodes_[id].subject].precision == Precision::fixed;
+  }
   /// The stage whose output a plane is, if any.
   Stage* producer(PlaneId plane) const { return planes_[plane].stage; }
   const SourceChannel& channel(const Node& unpack) const { return channels_[unpack.subject]; }
@@ -137,7 +147,8 @@ class Graph {
   std::vector<Node> nodes_;  ///< Operands come before their users.
   std::map<Node, NodeId> known_nodes_;
   std::vector<Plane> planes_;
-  std::map<std::pair<NodeId, Size>, PlaneId> stored_;
+  std::map<std::tuple<NodeId, Size, Precision>, PlaneId> stored_;
+  std::set<NodeId> coarse_;
   std::vector<std::unique_ptr<Stage>> stages_;
   std::vector<SourceChannel> channels_;
   std::vector<Table> tables_;

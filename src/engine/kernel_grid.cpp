@@ -73,6 +73,11 @@ std::array<std::vector<float>, 2> KernelGrid::take_separable() {
     });
     for (float& factor : factors[axis]) factor /= energy;
   }
+  // The column is applied first. With a gain of 1 it neither overflows fixed point nor wastes its range.
+  float gain = 1e-30F;
+  for (const float factor : factors[down]) gain += std::abs(factor);
+  for (float& factor : factors[down]) factor /= gain;
+  for (float& factor : factors[across]) factor *= gain;
   each([&](int dx, int dy, float& weight) {
     weight -= factors[across][dx + reach_[across]] * factors[down][dy + reach_[down]];
   });

@@ -12,12 +12,13 @@ constexpr int line_floats = 16;
 constexpr std::size_t slack_floats = 16 * block_floats;
 
 Layout::Buffer buffer_at(const Plan& plan, PlaneId plane, int rows, std::size_t start) {
-  const Size size = plan.graph->planes()[plane].size;
-  const int margin = round_up(plan.reach[plane], line_floats);
+  const Plane& held = plan.graph->planes()[plane];
+  const auto floats = [&](int samples) { return (samples * sample_bytes(held.precision) + 3) / 4; };
+  const int margin = round_up(floats(plan.reach[plane]), line_floats);
   // An odd number of cache lines, so that the rows of a column do not compete for one cache set.
-  const int stride =
-      (margin + round_up(size.width + std::max(block_floats, margin), line_floats)) | line_floats;
-  return {plane, {nullptr, stride, rows, size}, start + margin};
+  const int length = std::max(floats(round_up(held.size.width)), floats(held.size.width) + margin);
+  const int stride = (margin + round_up(length, line_floats)) | line_floats;
+  return {plane, {nullptr, stride, rows, held.size, held.precision}, start + margin};
 }
 
 std::size_t floats_in(const Layout::Buffer& buffer) { return buffer.view.stride * buffer.view.rows; }

@@ -60,6 +60,11 @@ Picture filtered(const Picture& picture, Size size, const std::function<Value(co
   return {size, weighted * select(alpha > least_alpha, 1 / alpha, 0), saturate(alpha)};
 }
 
+Picture blurred(Graph& graph, const Picture& picture, const std::function<Channel(const Channel&)>& blur) {
+  return filtered(picture, picture.size,
+                  [&](const Channel& channel) { return expanded(graph, blur(compacted(graph, channel))); });
+}
+
 Picture resized(Graph& graph, const Picture& picture, Size size, AxisMap::Filter filter) {
   if (picture.size == size) return picture;
   const AxisMap across = AxisMap::scaling(picture.size.width, size.width, filter);
@@ -77,8 +82,8 @@ Picture fitted(Graph& graph, const Picture& picture, Size size) {
 
 Picture gaussian_blurred(Graph& graph, const Picture& picture, double sigma) {
   if (sigma == 0) return picture;
-  return filtered(picture, picture.size,
-                  [&](const Channel& channel) { return gaussian_blurred(graph, channel, sigma); });
+  return blurred(graph, picture,
+                 [&](const Channel& channel) { return gaussian_blurred(graph, channel, sigma); });
 }
 
 Picture sampled(Graph& graph, const Picture& picture, Value x, Value y, Size size, Sampling sampling) {

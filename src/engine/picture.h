@@ -59,6 +59,8 @@ struct Picture {
 /// Runs a linear filter whose weights sum to 1 over each channel, giving a picture of `size`. Colour is
 /// weighted by alpha, so transparent pixels leave no fringe.
 Picture filtered(const Picture& picture, Size size, const std::function<Value(const Channel&)>& filter);
+/// The same for a blur, which runs in fixed point on pictures that are coarse enough.
+Picture blurred(Graph& graph, const Picture& picture, const std::function<Channel(const Channel&)>& blur);
 
 Picture resized(Graph& graph, const Picture& picture, Size size, AxisMap::Filter filter);
 /// The picture at the size of another that it is combined with.

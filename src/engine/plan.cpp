@@ -37,7 +37,8 @@ class Planner {
     collect();
     for (const Unit& unit : units_) {
       const Plane& plane = graph.planes()[unit.plane];
-      if (unit.program && !unit.is_target) kept_[{plane.values.front(), plane.size}] = unit.plane;
+      if (unit.program && !unit.is_target && plane.precision == Precision::floats)
+        kept_[{plane.values.front(), plane.size}] = unit.plane;
     }
     collect();
     keep_widely_read_planes(threads);
@@ -124,7 +125,7 @@ class Planner {
     for (const Unit& unit : units_) largest = std::max(largest, unit.stage->size.pixels());
     for (Unit& unit : units_) {
       const Stage& stage = *unit.stage;
-      unit.whole |= stage.serial;
+      unit.whole |= stage.serial || stage.rows_at_once > 1;
       for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
         const Size size = graph_.planes()[stage.inputs[i].plane].size;
         const RowRange rows = stage.rows_read(i, stage.size.height / 2);
@@ -204,7 +205,8 @@ Plan::Plan(std::unique_ptr<Graph> lowered, int thread_count)
 }
 
 std::string summarize(const Stage& stage) {
-  return fmt::format("{}x{} {}", stage.size.width, stage.size.height, stage.describe());
+  return fmt::format("{}x{} {}{}", stage.size.width, stage.size.height,
+                     stage.precision == Precision::fixed ? "16-bit " : "", stage.describe());
 }
 
 std::string Plan::describe() const {

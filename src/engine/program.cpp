@@ -9,6 +9,12 @@
 #include "engine/tabulate.h"
 
 namespace halation {
+namespace {
+
+/// The pixels that the machine touches past its last block.
+constexpr int overrun = 16;
+
+}  // namespace
 
 RowRange Program::rows_read(std::size_t index, int y) const {
   RowRange rows = {INT_MAX, INT_MIN};
@@ -39,7 +45,9 @@ Slot Program::locate(const Place& place, const StageContext& context, int y) con
     case Place::Kind::column_value:
       return {columns_.at(place.index), sizeof(float)};
     case Place::Kind::row:
-      return {context.planes[place.index].row(place.row.of(y)) + place.dx, sizeof(float)};
+      return {reinterpret_cast<std::byte*>(context.planes[place.index].row(place.row.of(y))) +
+                  place.dx * place.step,
+              place.step};
     case Place::Kind::view:
       return {&context.planes[place.index]};
     case Place::Kind::source:
@@ -51,13 +59,22 @@ Slot Program::locate(const Place& place, const StageContext& context, int y) con
                           : Slot{context.scratch + ends_offset()};
 }
 
+/// Whether the machine may run on past row y of a frame: into a next row that is there to read, or that this
+/// band will write later.
+bool Program::may_overrun(const Place& place, const StageContext& context, int y) const {
+  if (size.width < block_floats + overrun) return false;
+  if (place.kind == Place::Kind::source)
+    return y + 1 < size.height && context.sources[place.index]->planes[place.part].stride > 0;
+  return context.owns_next_row && context.target->planes[place.index].stride == size.width * place.step;
+}
+
 void Program::run(const StageContext& context, int y) const {
   auto* const slots = reinterpret_cast<Slot*>(context.scratch + slots_offset());
   for (std::size_t i = 0; i < places_.size(); ++i) slots[i] = locate(places_[i], context, y);
-  if (frame_places_.empty()) return execute(code_, slots, 0, size.width);
+  if (std::ranges::all_of(frame_places_, [&](int i) { return may_overrun(places_[i], context, y); }))
+    return execute(code_, slots, 0, size.width);
 
-  // Frames have no slack for the machine to overrun, so the end of each of their rows goes through a copy.
-  constexpr int overrun = 16;
+  // The end of the row goes through a copy.
   const int safe = std::max(size.width - overrun, 0) / block_floats * block_floats;
   execute(code_, slots, 0, safe);
   const auto end_copy = [&](std::size_t i) { return context.scratch + ends_offset() + i * end_bytes; };

@@ -72,6 +72,7 @@ class Program final : public Stage {
   static constexpr std::size_t end_bytes = 3 * block_floats * 4 * sizeof(float);
 
   Slot locate(const Place& place, const StageContext& context, int y) const;
+  bool may_overrun(const Place& place, const StageContext& context, int y) const;
   std::size_t ends_offset() const { return temporaries_ * block_floats * sizeof(float); }
   std::size_t slots_offset() const { return ends_offset() + frame_places_.size() * end_bytes; }
 

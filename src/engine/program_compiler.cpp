@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "engine/program.h"
 
@@ -6,16 +7,17 @@ namespace halation {
 
 class Program::Compiler {
  public:
-  Compiler(Program& program, const std::vector<PlaneId>& planes, const Kept& kept)
+  Compiler(Program& program, std::vector<PlaneId> planes, const Kept& kept)
       : program_(program),
         graph_(program.graph_),
         kept_(kept),
         depth_(graph_.planes()[planes.front()].depth) {
     add_place({});  // For unused operands.
+    std::erase_if(planes, [&](PlaneId id) { return unpack_directly(id); });
     for (const PlaneId id : planes) {
       const Plane& plane = graph_.planes()[id];
       for (const NodeId value : plane.values) count_uses(value);
-      if (!plane.packing) facts_[plane.values.front()].output = id;
+      if (!plane.packing) facts_[plane.values.front()].outputs.push_back(id);
     }
     for (auto& [id, facts] : facts_) {
       if (is_computed(id)) analyse(id, facts);
@@ -32,7 +34,7 @@ class Program::Compiler {
     int height = 0;  ///< The longest chain of instructions that leads to it.
     Op op = Op::copy;
     std::vector<NodeId> operands;
-    PlaneId output = -1;
+    std::vector<PlaneId> outputs;  ///< The planes that store it.
     int place = -1;
     bool is_done = false;
   };
@@ -46,8 +48,10 @@ class Program::Compiler {
   }
 
   bool is_computed(NodeId id) const {
-    return graph_.node(id).is_per_pixel() && graph_.node(id).kind != Node::Kind::read && keeper(id) < 0;
+    const Node& node = graph_.node(id);
+    return node.is_per_pixel() && (node.kind != Node::Kind::read || graph_.reads_fixed(id)) && keeper(id) < 0;
   }
+  bool is_fixed(PlaneId plane) const { return graph_.planes()[plane].precision == Precision::fixed; }
   bool is_scalar(NodeId id) const { return (graph_.node(id).varies & with_x) == 0; }
 
   void count_uses(NodeId root) {
@@ -130,17 +134,26 @@ class Program::Compiler {
     return add_place({kind, static_cast<int>(hoisted.nodes.size() - 1)});
   }
 
+  int place_in(PlaneId plane, int dx, RowChoice row) {
+    return add_place({.kind = Place::Kind::row,
+                      .index = plane,
+                      .dx = dx,
+                      .row = row,
+                      .step = sample_bytes(graph_.planes()[plane].precision)});
+  }
+
+  int place_read(const Node& read) {
+    const RowChoice row = {read.dy, graph_.row_map(read)};
+    add_input({read.subject, std::abs(read.dx)}, row);
+    return place_in(read.subject, read.dx, row);
+  }
+
   /// Where a value is in memory. A computed one has its place by the time it leaves the accumulator.
   int place_of(NodeId id) {
     int& place = facts_[id].place;
     if (place >= 0) return place;
     const Node& node = graph_.node(id);
-    if (node.is_per_pixel()) {
-      const Node read = node.kind == Node::Kind::read ? node : Node{.subject = keeper(id)};
-      const RowChoice row = {read.dy, graph_.row_map(read)};
-      add_input({read.subject, std::abs(read.dx)}, row);
-      return place = add_place({.kind = Place::Kind::row, .index = read.subject, .dx = read.dx, .row = row});
-    }
+    if (node.is_per_pixel()) return place = place_read(keeper(id) < 0 ? node : Node{.subject = keeper(id)});
     if ((node.varies & with_x) != 0) return place = hoist(id, program_.columns_, Place::Kind::column_value);
     if ((node.varies & with_y) != 0) return place = hoist(id, program_.rows_, Place::Kind::row_value);
     return place = hoist(id, program_.uniforms_, Place::Kind::uniform);
@@ -224,6 +237,19 @@ class Program::Compiler {
     return is_rgb && channel.layout.is_rgb8() ? ids : std::vector<NodeId>();
   }
 
+  /// Fills a fixed-point plane from 8-bit RGB without passing through floats, if that is all it holds.
+  bool unpack_directly(PlaneId plane) {
+    const Node& node = graph_.node(graph_.planes()[plane].values.front());
+    if (!is_fixed(plane) || node.kind != Node::Kind::unpack || !graph_.channel(node).layout.is_rgb8())
+      return false;
+    const SourceChannel& channel = graph_.channel(node);
+    add(Form::unpack_fixed(),
+        {source_place(channel), add_place({.fixed = &channel.layout}), place_in(plane, 0, {})});
+    program_.outputs.push_back(plane);
+    program_.steps_.emplace_back("unpack");
+    return true;
+  }
+
   void emit_unpack(NodeId id) {
     const SourceChannel& channel = graph_.channel(graph_.node(id));
     save();
@@ -231,8 +257,11 @@ class Program::Compiler {
     const std::vector<NodeId> pixel = whole_pixel(channel);
     for (std::size_t c = 0; c + 1 < pixel.size(); ++c) {
       Facts& facts = facts_[pixel[c]];
+      const auto output =
+          std::ranges::find_if(facts.outputs, [&](PlaneId plane) { return !is_fixed(plane); });
       places[2 + c] = facts.place =
-          facts.output >= 0 ? add_place({Place::Kind::row, facts.output}) : take_temporary();
+          output != facts.outputs.end() ? place_in(*output, 0, {}) : take_temporary();
+      if (output != facts.outputs.end()) facts.outputs.erase(output);
       facts.is_done = true;
     }
     add(pixel.empty() ? Form::unpack(channel.layout.type, channel.layout.channels) : Form::unpack_rgb(),
@@ -246,7 +275,11 @@ class Program::Compiler {
     if (node.kind == Node::Kind::unpack) {
       return emit_unpack(id);
     }
-    if (node.kind == Node::Kind::lookup) {
+    if (node.kind == Node::Kind::read) {
+      save();
+      add(Form::load_fixed(), {place_read(node)});
+      program_.steps_.emplace_back("widen");
+    } else if (node.kind == Node::Kind::lookup) {
       const Table& table = graph_.table(node);
       arrange(facts.operands, 0, false);
       add(Form::lookup(table.is_read_in_order()), {0, add_place({.fixed = &table.view()})});
@@ -265,20 +298,27 @@ class Program::Compiler {
   }
 
   void computed(NodeId id) {
-    Facts& facts = facts_[id];
     held_ = id;
-    facts.is_done = true;
-    if (facts.output >= 0) add(Form::store(), {facts.place = add_place({Place::Kind::row, facts.output})});
+    facts_[id].is_done = true;
+    store_outputs(id);
+  }
+
+  void store_outputs(NodeId id) {
+    Facts& facts = facts_[id];
+    for (const PlaneId plane : std::exchange(facts.outputs, {})) {
+      hold(id);
+      const int place = place_in(plane, 0, {});
+      add(is_fixed(plane) ? Form::store_fixed() : Form::store(), {place});
+      --facts.uses;
+      if (facts.place < 0 && !is_fixed(plane)) facts.place = place;
+    }
   }
 
   void finish(PlaneId id) {
     const Plane& plane = graph_.planes()[id];
     if (!plane.packing) {
       program_.outputs.push_back(id);
-      if (is_computed(plane.values.front())) return;
-      hold(plane.values.front());
-      add(Form::store(), {add_place({Place::Kind::row, id})});
-      return;
+      return store_outputs(plane.values.front());
     }
     const SampleLayout& layout = plane.packing->layout;
     const bool is_grey =

@@ -34,21 +34,20 @@ Channel halved(Graph& graph, const Channel& channel) {
                        halving(channel.size.width));
 }
 
-Value doubled(Graph& graph, const Channel& half, Size size) {
-  return filter_down(graph, filter_across(graph, half, doubling(size.width)), doubling(size.height)).value;
+Channel doubled(Graph& graph, const Channel& half, Size size) {
+  return filter_down(graph, filter_across(graph, half, doubling(size.width)), doubling(size.height));
 }
 
 double sigma_when_halved(double sigma) { return std::sqrt(sigma * sigma - 1.5) / 2; }
 
-Value gaussian_blurred(Graph& graph, const Channel& channel, double sigma) {
+Channel gaussian_blurred(Graph& graph, const Channel& channel, double sigma) {
   const Size size = channel.size;
   if (sigma < least_sigma_to_halve) {
     return resample(graph, channel, AxisMap::gaussian(size.width, sigma),
-                    AxisMap::gaussian(size.height, sigma))
-        .value;
+                    AxisMap::gaussian(size.height, sigma));
   }
   const Channel half = halved(graph, channel);
-  return doubled(graph, {gaussian_blurred(graph, half, sigma_when_halved(sigma)), half.size}, size);
+  return doubled(graph, gaussian_blurred(graph, half, sigma_when_halved(sigma)), size);
 }
 
 }  // namespace halation

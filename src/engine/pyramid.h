@@ -13,7 +13,7 @@ AxisMap halving(int inputs);
 AxisMap doubling(int size, int times = 1);
 
 Channel halved(Graph& graph, const Channel& channel);
-Value doubled(Graph& graph, const Channel& half, Size size);
+Channel doubled(Graph& graph, const Channel& half, Size size);
 
 /// Below this sigma, what is left to do at half the resolution would not hide the coarser grid.
 constexpr double least_sigma_to_halve = 2.8;
@@ -21,6 +21,6 @@ constexpr double least_sigma_to_halve = 2.8;
 double sigma_when_halved(double sigma);
 
 /// A Gaussian blur, at a cost that does not grow with sigma.
-Value gaussian_blurred(Graph& graph, const Channel& channel, double sigma);
+Channel gaussian_blurred(Graph& graph, const Channel& channel, double sigma);
 
 }  // namespace halation

@@ -18,32 +18,33 @@ class AxisFilter : public Stage {
   }
 
  protected:
-  AxisFilter(AxisMap map, Size result) : map_(std::move(map)) {
+  AxisFilter(AxisMap map, Size result, Precision samples) : map_(std::move(map)) {
     size = result;
+    precision = samples;
     cost = static_cast<float>(map_.taps);
-    scratch_bytes = map_.taps * sizeof(Term);
   }
 
-  /// The weighted sum for output i, whose tap at input position p is the run at `run_at(p)`.
-  template <class RunAt>
-  void sum(const StageContext& context, int i, float* out, const RunAt& run_at) const {
-    auto* const terms = reinterpret_cast<Term*>(context.scratch);
-    std::size_t count = 0;
-    int position = map_.first_of(i);
-    for (const float weight : map_.weights_of(i)) {
-      if (weight != 0) terms[count++] = {run_at(position), weight};
-      ++position;
+  /// The sum for output i, whose taps lie along `axis`.
+  WeightedSum sum_for(int i, Axis axis) const {
+    std::vector<Term> terms;
+    for (int t = 0; const float weight : map_.weights_of(i)) {
+      if (weight != 0 || t == 0) terms.push_back(axis == down ? Term{t, 0, weight} : Term{0, t, weight});
+      ++t;
     }
-    sum_runs({terms, count}, 0, out, size.width);
+    return {precision, terms};
   }
 
   AxisMap map_;
+  std::vector<WeightedSum> sums_;  ///< For each output of a period.
 };
 
 class DownFilter final : public AxisFilter {
  public:
-  DownFilter(PlaneId source, Size from, const AxisMap& map) : AxisFilter(map, {from.width, map.size}) {
+  DownFilter(PlaneId source, const Channel& from, const AxisMap& map)
+      : AxisFilter(map, {from.size.width, map.size}, from.precision) {
     inputs = {{.plane = source, .whole = !moves_forward(map)}};
+    for (int i = 0; i < map.period(); ++i) sums_.push_back(sum_for(i, down));
+    scratch_bytes = map.taps * sizeof(void*);
   }
 
   RowRange rows_read(std::size_t, int y) const override {
@@ -51,47 +52,50 @@ class DownFilter final : public AxisFilter {
   }
 
   void run(const StageContext& context, int y) const override {
-    const PlaneView& source = context.planes[inputs[0].plane];
-    sum(context, y, context.planes[outputs[0]].row(y), [&](int row) { return source.row(row); });
+    auto* const rows = reinterpret_cast<const void**>(context.scratch);
+    const int first = map_.first_of(y);
+    for (int t = 0; t < map_.taps; ++t) rows[t] = context.planes[inputs[0].plane].row(first + t);
+    sums_[y % sums_.size()].run(rows, 0, context.planes[outputs[0]].row(y), size.width);
   }
 
   const AxisMap* filter(Axis axis) const override { return axis == down ? &map_ : nullptr; }
   std::string describe() const override { return fmt::format("column filter, {} taps", map_.taps); }
 };
 
+enum class Pattern : std::uint8_t { sliding, halving, doubling, scattered };
+
+Pattern pattern_of(const AxisMap& map) {
+  if (map.period() == 1 && map.advance == 1) return Pattern::sliding;
+  if (map.period() == 1 && map.advance == 2 && map.taps % 2 == 0) return Pattern::halving;
+  if (map.period() == 2 && map.advance == 1 && map.taps == 2) return Pattern::doubling;
+  return Pattern::scattered;
+}
+
 class AcrossFilter final : public AxisFilter {
  public:
-  AcrossFilter(PlaneId source, Size from, const AxisMap& map) : AxisFilter(map, {map.size, from.height}) {
-    if (map.period() == 1 && map.advance == 1) {
-      pattern_ = Pattern::sliding;
-    } else if (map.period() == 1 && map.advance == 2 && map.taps % 2 == 0) {
-      pattern_ = Pattern::halving;
-    } else if (map.period() == 2 && map.advance == 1 && map.taps == 2) {
-      pattern_ = Pattern::doubling;
-    } else if (map.period() % 16 == 0 && map.advance == 1 && moves_forward(map) &&
-               map.first.back() - map.first.front() + map.taps == stretch_taps) {
-      pattern_ = Pattern::stretching;
-      line_up();
-    } else {
-      spread_out();
-    }
+  AcrossFilter(PlaneId source, const Channel& from, const AxisMap& map)
+      : AxisFilter(map, {map.size, from.size.height}, from.precision), pattern_(pattern_of(map)) {
+    if (pattern_ == Pattern::sliding) sums_.push_back(sum_for(0, across));
+    if (pattern_ == Pattern::scattered) spread_out();
     const auto [lowest, highest] = std::minmax_element(map.first.begin(), map.first.end());
     const int end = *highest + (map.size - 1) / map.period() * map.advance + map.taps;
-    inputs = {{source, std::max({0, -*lowest, end - from.width})}};
+    inputs = {{source, std::max({0, -*lowest, end - from.size.width})}};
   }
 
   void run(const StageContext& context, int y) const override {
     const float* const in = context.planes[inputs[0].plane].row(y);
     float* const out = context.planes[outputs[0]].row(y);
+    const auto start = [&](int output) -> const void* {
+      return reinterpret_cast<const std::byte*>(in) + map_.first[output] * sample_bytes(precision);
+    };
+    const void* const first = start(0);
     switch (pattern_) {
       case Pattern::sliding:
-        return sum(context, 0, out, [&](int column) { return in + column; });
+        return sums_.front().run(&first, 0, out, size.width);
       case Pattern::halving:
-        return sum_halving(in + map_.first[0], map_.weights, out, size.width);
+        return sum_halving(precision, first, map_.weights, out, size.width);
       case Pattern::doubling:
-        return sum_doubling(in + map_.first[0], in + map_.first[1], map_.weights.data(), out, size.width);
-      case Pattern::stretching:
-        return sum_stretching(in + map_.first[0], weights_.data(), map_.period(), out, size.width);
+        return sum_doubling(precision, first, start(1), map_.weights.data(), out, size.width);
       case Pattern::scattered:
         return sum_scattered(in, firsts_.data(), weights_.data(), map_.taps, out, size.width);
     }
@@ -100,23 +104,11 @@ class AcrossFilter final : public AxisFilter {
   const AxisMap* filter(Axis axis) const override { return axis == across ? &map_ : nullptr; }
 
   std::string describe() const override {
-    constexpr const char* names[] = {"filter", "halving", "doubling", "stretching", "resampling"};
+    constexpr const char* names[] = {"filter", "halving", "doubling", "resampling"};
     return fmt::format("row {}, {} taps", names[static_cast<int>(pattern_)], map_.taps);
   }
 
  private:
-  enum class Pattern : std::uint8_t { sliding, halving, doubling, stretching, scattered };
-  static constexpr int stretch_taps = 4;
-
-  /// Gives every output of a period the same inputs.
-  void line_up() {
-    weights_.resize(std::size_t(stretch_taps) * map_.period());
-    for (int p = 0; p < map_.period(); ++p) {
-      for (int t = map_.first[p] - map_.first[0]; const float weight : map_.weights_of(p))
-        weights_[t++ * map_.period() + p] = weight;
-    }
-  }
-
   void spread_out() {
     const int stride = round_up(map_.size);
     firsts_.assign(stride, map_.first_of(map_.size - 1));
@@ -127,7 +119,7 @@ class AcrossFilter final : public AxisFilter {
     }
   }
 
-  Pattern pattern_ = Pattern::scattered;
+  Pattern pattern_;
   std::vector<std::int32_t> firsts_;
   std::vector<float> weights_;
 };
@@ -135,23 +127,26 @@ class AcrossFilter final : public AxisFilter {
 template <class Filter>
 Channel filtered(Graph& graph, const Channel& channel, const AxisMap& map, Size result) {
   if (channel.value.is_constant()) return {channel.value, result};
-  const PlaneId source = graph.store(channel.value, channel.size);
-  return {graph.read(graph.add_stage(std::make_unique<Filter>(source, channel.size, map))), result};
+  auto stage = std::make_unique<Filter>(plane_of(graph, channel), channel, map);
+  return {graph.read(graph.add_stage(std::move(stage))), result, channel.precision};
 }
 
 }  // namespace
 
 Channel filter_across(Graph& graph, const Channel& channel, const AxisMap& map) {
   if (map.is_identity(channel.size.width)) return channel;
-  return filtered<AcrossFilter>(graph, channel, map, {map.size, channel.size.height});
+  const Channel source =
+      pattern_of(map) == Pattern::scattered ? Channel{channel.value, channel.size} : channel;
+  return filtered<AcrossFilter>(graph, source, map, {map.size, channel.size.height});
 }
 
 Channel filter_down(Graph& graph, const Channel& channel, const AxisMap& map) {
   if (map.is_identity(channel.size.height)) return channel;
   // Enlarging fuses into the work that follows, which saves writing the large plane and reading it again.
   if (map.size > channel.size.height && map.taps <= 4 && moves_forward(map) && !channel.value.is_constant()) {
-    return {graph.read_filtered(graph.store(channel.value, channel.size), map),
-            {channel.size.width, map.size}};
+    return {graph.read_filtered(plane_of(graph, channel), map),
+            {channel.size.width, map.size},
+            channel.precision};
   }
   return filtered<DownFilter>(graph, channel, map, {channel.size.width, map.size});
 }

@@ -1,15 +1,9 @@
 #pragma once
 
 #include "engine/axis_map.h"
-#include "engine/graph.h"
+#include "engine/channel.h"
 
 namespace halation {
-
-/// A value together with the grid that it lies on.
-struct Channel {
-  Value value;
-  Size size;
-};
 
 /// Filters along each row, and down each column. A constant is returned as it is, so weights should sum to 1.
 Channel filter_across(Graph& graph, const Channel& channel, const AxisMap& map);

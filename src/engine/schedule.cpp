@@ -93,11 +93,13 @@ class DryRun {
   void pull(int m, int last) {
     for (; next_[m] <= last; ++next_[m]) {
       const int y = next_[m];
+      if (y % members_[m].stage->rows_at_once != 0) continue;
       for_sources(m, y, [&](int source, PlaneId, RowRange rows) { pull(source, rows.last); });
       for_sources(m, y, [&](int source, PlaneId plane, RowRange rows) {
         ring_rows_[plane] = std::max(ring_rows_[plane], next_[source] - rows.first);
       });
-      steps_.push_back({y, static_cast<std::uint16_t>(m), y >= owned_[m].first && y <= owned_[m].last});
+      const bool owned = y >= owned_[m].first && y <= owned_[m].last;
+      steps_.push_back({y, static_cast<std::uint16_t>(m), owned, owned && y < owned_[m].last});
     }
   }
 
@@ -121,7 +123,10 @@ Schedule::Schedule(const Plan& plan, const Phase& phase) : ring_rows(plan.whole.
   divide(band_count(phase, plan.threads));
   double done = 0;
   for (const std::vector<Step>& band : bands) {
-    for (const Step step : band) done += row_work(*phase.members[step.member].stage);
+    for (const Step step : band) {
+      const Stage& stage = *phase.members[step.member].stage;
+      done += row_work(stage) * std::min(stage.rows_at_once, stage.size.height - step.row);
+    }
   }
   constexpr double worst_overlap = 1.04;
   if (std::ssize(bands) > plan.threads && done > work_of(phase) * worst_overlap) divide(plan.threads);

@@ -13,6 +13,7 @@ struct Schedule {
     int row = 0;
     std::uint16_t member = 0;
     bool owned = false;
+    bool owns_next = false;
   };
 
   Schedule(const Plan& plan, const Phase& phase);

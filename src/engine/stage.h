@@ -32,6 +32,8 @@ struct StageContext {
   std::byte* scratch = nullptr;
   /// False for a row beside the band, computed only as a neighbour: another band writes it to the target.
   bool owns_row = true;
+  /// Whether this band goes on to write the next row too.
+  bool owns_next_row = false;
 };
 
 /// A step that computes planes row by row. It declares what it reads; the plan owns the buffers.
@@ -49,7 +51,7 @@ class Stage {
   virtual RowRange rows_read(std::size_t /*index*/, int y) const { return {y, y}; }
   /// Called before each frame.
   virtual void prepare(Clock /*clock*/) {}
-  /// Computes row y of every output, with up to a block of garbage after it.
+  /// Computes row y of every output, and garbage to the end of its last block.
   virtual void run(const StageContext& context, int y) const = 0;
   virtual std::string describe() const = 0;
   /// Whether `other`, given the same inputs and size, computes the same.
@@ -61,11 +63,15 @@ class Stage {
   Size size;
   std::vector<Input> inputs;
   std::vector<PlaneId> outputs;
+  Precision precision = Precision::floats;  ///< Of the outputs.
   std::size_t scratch_bytes = 0;
   /// Roughly the vector operations for each pixel.
   float cost = 1;
   /// Rows run in order on one thread, and may read the stage's own earlier rows.
   bool serial = false;
+  /// With more than 1, run() is called for multiples of it, and computes that many rows. The inputs are
+  /// whole.
+  int rows_at_once = 1;
 };
 
 }  // namespace halation

@@ -13,6 +13,8 @@ namespace halation {
 namespace {
 
 constexpr int widest_fold = 160;
+/// With more, rounding in fixed point could add up to half a level.
+constexpr std::size_t most_fixed_taps = 2048;
 
 bool precedes(const Tap& a, const Tap& b) { return a.dy != b.dy ? a.dy < b.dy : a.dx < b.dx; }
 
@@ -33,8 +35,9 @@ bool is_symmetric(const std::vector<Tap>& taps, int flip_y, int flip_x) {
 /// It runs on pieces of a row, so that the earlier sums stay in the first-level cache.
 class Stencil final : public Stage {
  public:
-  Stencil(PlaneId source, Size from, const std::vector<Tap>& taps, Size result) : taps_(taps) {
+  Stencil(PlaneId source, const Channel& from, const std::vector<Tap>& taps, Size result) : taps_(taps) {
     size = result;
+    precision = from.precision;
     std::set<int> rows;
     std::set<int> columns;
     for (const Tap& tap : taps) {
@@ -47,55 +50,53 @@ class Stencil final : public Stage {
     const float folded = 1.5F * float(rows.size()) + count / 2;
     const float quartered = 1.5F * float(rows.size()) + count / 5 + 2 * float(columns.size());
     if (folded < 0.85F * count && reach <= widest_fold && is_symmetric(taps, -1, 1)) {
-      halo_ = round_up(reach, 8);
-      piece_ = halo_ <= 24 ? 256 : 1024;
-      const bool quarters = quartered < folded && halo_ <= 24 && is_symmetric(taps, 1, -1);
+      const int line = 64 / sample_bytes(precision);
+      halo_ = round_up(reach, line);
+      const int lines = reach > 40 ? 64 : rows.size() > 17 ? 8 : rows.size() > 7 ? 16 : 32;
+      const int pieces = (size.width - 1) / (lines * line) + 1;
+      piece_ = round_up((size.width + pieces - 1) / pieces, 2 * line);
+      const bool quarters = quartered < folded && reach <= 40 && is_symmetric(taps, 1, -1);
       fold(quarters);
       cost = quarters ? quartered : folded;
     } else {
-      Sum& sum = sums_.emplace_back();
-      for (const Tap& tap : taps) sum.push_back({-1, tap});
+      std::vector<Term> terms;
+      for (const Tap& tap : taps) terms.push_back({row_index(tap.dy), tap.dx, tap.weight});
+      sums_.emplace_back(precision, terms);
+      piece_ = size.width;
       cost = count;
     }
-    for (const Sum& sum : sums_) terms_ += sum.size();
-    inputs = {{source, reach + std::max(0, result.width - from.width) + 8}};
-    scratch_bytes = sum_offset(sums_.size()) * sizeof(float) + terms_ * sizeof(Term);
+    inputs = {{source, reach + std::max(0, result.width - from.size.width)}};
+    scratch_bytes = sum_offset(sums_.size() - 1) + (rows_.size() + sums_.size()) * sizeof(void*);
   }
 
   RowRange rows_read(std::size_t, int y) const override {
-    const int reach = std::max(-taps_.front().dy, taps_.back().dy);
-    return sums_.size() > 1 ? RowRange{y - reach, y + reach}
-                            : RowRange{y + taps_.front().dy, y + taps_.back().dy};
+    const auto [first, last] = std::ranges::minmax(rows_);
+    return {y + first, y + last};
   }
 
   void run(const StageContext& context, int y) const override {
-    auto* const partial = reinterpret_cast<float*>(context.scratch);
-    auto* const terms = reinterpret_cast<Term*>(partial + sum_offset(sums_.size()));
+    auto* const rows = reinterpret_cast<const void**>(context.scratch + sum_offset(sums_.size() - 1));
+    const void** const earlier = rows + rows_.size();
     const PlaneView& source = context.planes[inputs[0].plane];
-    Term* term = terms;
-    const float* row = nullptr;
-    int row_dy = 0;
-    for (const Sum& sum : sums_) {
-      for (const auto& [earlier, tap] : sum) {
-        if (earlier < 0 && (row == nullptr || tap.dy != row_dy)) row = source.row(y + (row_dy = tap.dy));
-        *term++ = {(earlier < 0 ? row : partial + sum_offset(earlier)) + tap.dx, tap.weight};
-      }
-    }
-    float* const out = context.planes[outputs[0]].row(y);
-    const int advance = sums_.size() > 1 ? piece_ - 2 * halo_ : size.width;
-    for (int x = 0; x < size.width; x += advance) {
-      const int count = std::min(advance, size.width - x);
-      term = terms;
-      for (std::size_t i = 0; i < sums_.size(); term += sums_[i++].size()) {
+    for (std::size_t i = 0; i < rows_.size(); ++i) rows[i] = source.row(y + rows_[i]);
+    for (std::size_t i = 0; i < sums_.size(); ++i) earlier[i] = context.scratch + sum_offset(i);
+    auto* const out = reinterpret_cast<std::byte*>(context.planes[outputs[0]].row(y));
+    for (int x = 0; x < size.width; x += piece_) {
+      const int count = std::min(piece_, size.width - x);
+      for (std::size_t i = 0; i < sums_.size(); ++i) {
+        const bool reads_source = i < std::max<std::size_t>(pairs_, 1);
         const bool is_last = i + 1 == sums_.size();
-        sum_runs({term, sums_[i].size()}, sums_[i].front().earlier < 0 ? x - halo_ : 0,
-                 is_last ? out + x : partial + sum_offset(i), is_last ? count : count + 2 * halo_);
+        sums_[i].run(reads_source ? rows : earlier, reads_source ? x - halo_ : 0,
+                     is_last ? out + x * sample_bytes(precision) : context.scratch + sum_offset(i),
+                     is_last ? count : count + 2 * halo_);
       }
     }
   }
 
   std::string describe() const override {
-    return fmt::format("stencil, {} taps in {} terms", taps_.size(), terms_);
+    std::size_t terms = 0;
+    for (const WeightedSum& sum : sums_) terms += sum.size();
+    return fmt::format("stencil, {} taps in {} terms", taps_.size(), terms);
   }
 
   bool does_the_same(const Stage& other) const override {
@@ -104,37 +105,48 @@ class Stencil final : public Stage {
   }
 
  private:
-  struct Part {
-    int earlier = -1;  ///< The sum that it reads, or -1 for the source.
-    Tap tap;
-  };
-  using Sum = std::vector<Part>;
+  /// With room for the two vectors that a sum may write past its end.
+  std::size_t sum_offset(std::size_t index) const {
+    return index * ((piece_ + 2 * halo_) * sample_bytes(precision) + 128);
+  }
 
-  std::size_t sum_offset(std::size_t index) const { return index * (piece_ + 16); }
+  int row_index(int dy) {
+    if (rows_.empty() || rows_.back() != dy) rows_.push_back(dy);
+    return static_cast<int>(rows_.size()) - 1;
+  }
 
-  /// Adds mirrored rows first. With `quarters`, mirrored columns then share their sum as well.
+  /// Averages mirrored rows first. With `quarters`, mirrored columns then share their sum as well.
   void fold(bool quarters) {
-    std::map<int, int> pair_of_row;
-    std::map<int, Sum> columns;
-    Sum result;
+    std::map<int, std::vector<Term>> columns;
+    std::vector<Term> result;
     for (const auto& [dy, dx, weight] : taps_) {
       if (dy < 0 || (quarters && dx < 0)) continue;
-      const auto [pair, is_new] = pair_of_row.emplace(dy, static_cast<int>(sums_.size()));
-      if (is_new) sums_.push_back(dy == 0 ? Sum{{-1, {0, 0, 1}}} : Sum{{-1, {-dy, 0, 1}}, {-1, {dy, 0, 1}}});
-      (quarters ? columns[dx] : result).push_back({pair->second, {0, quarters ? 0 : halo_ + dx, weight}});
+      if (rows_.empty() || rows_.back() != dy) {
+        sums_.emplace_back(precision,
+                           dy == 0 ? std::vector<Term>{{row_index(0), 0, 1}}
+                                   : std::vector<Term>{{row_index(-dy), 0, 0.5F}, {row_index(dy), 0, 0.5F}});
+      }
+      (quarters ? columns[dx] : result)
+          .push_back({int(sums_.size()) - 1, quarters ? 0 : halo_ + dx, dy == 0 ? weight : 2 * weight});
     }
-    for (const auto& [dx, column] : columns) {
+    pairs_ = sums_.size();
+    for (auto& [dx, column] : columns) {
+      // With a gain of 1, a column uses all of fixed point's range.
+      float gain = 1e-30F;
+      for (const Term& term : column) gain += std::abs(term.weight);
+      for (Term& term : column) term.weight /= gain;
       const int index = static_cast<int>(sums_.size());
-      sums_.push_back(column);
-      result.push_back({index, {0, halo_ + dx, 1}});
-      if (dx > 0) result.push_back({index, {0, halo_ - dx, 1}});
+      sums_.emplace_back(precision, column);
+      result.push_back({index, halo_ + dx, gain});
+      if (dx > 0) result.push_back({index, halo_ - dx, gain});
     }
-    sums_.push_back(result);
+    sums_.emplace_back(precision, result);
   }
 
   std::vector<Tap> taps_;
-  std::vector<Sum> sums_;
-  std::size_t terms_ = 0;
+  std::vector<int> rows_;  ///< The offsets of those that it reads.
+  std::vector<WeightedSum> sums_;
+  std::size_t pairs_ = 0;  ///< How many of the sums are of mirrored rows.
   int halo_ = 0;
   int piece_ = 0;
 };
@@ -171,14 +183,16 @@ Channel convolve(Graph& graph, const Channel& channel, std::vector<Tap> taps, Si
   // Further out every tap reads the edge, and a wider margin would only take memory.
   const int limit = std::max({channel.size.width, size.width, widest_fold + 1});
   for (Tap& tap : taps) tap.dx = std::clamp(tap.dx, -limit, limit);
-  const PlaneId source = graph.store(channel.value, channel.size);
+  const Channel from = taps.size() > most_fixed_taps ? Channel{channel.value, channel.size} : channel;
+  const PlaneId source = plane_of(graph, from);
   if (taps.size() > 9 || (size != channel.size && !taps.empty())) {
-    return {graph.read(graph.add_stage(std::make_unique<Stencil>(source, channel.size, taps, size))), size};
+    return {graph.read(graph.add_stage(std::make_unique<Stencil>(source, from, taps, size))), size,
+            channel.precision};
   }
   // So few taps fuse into the per-pixel work that follows.
   Value sum = 0;
   for (const Tap& tap : taps) sum = sum + graph.read(source, tap.dx, tap.dy) * tap.weight;
-  return {sum, size};
+  return {sum, size, channel.precision};
 }
 
 }  // namespace halation

@@ -6,6 +6,7 @@
 
 #include "engine/kernel_grid.h"
 #include "engine/pyramid.h"
+#include "engine/tall_filter.h"
 
 namespace halation {
 namespace {
@@ -118,39 +119,47 @@ WideKernel::WideKernel(std::vector<Probe> probes, bool corrected) {
   for (auto ring = rings.rbegin(); ring != rings.rend(); ++ring) rings_.push_back(ring->taps());
 }
 
-Value WideKernel::apply(Graph& graph, const Channel& channel) const {
+Channel WideKernel::apply(Graph& graph, const Channel& channel) const {
   return apply_from(graph, channel, base_halvings_);
 }
 
-Value WideKernel::apply_from(Graph& graph, const Channel& channel, int halvings) const {
-  if (halvings > 0) {
-    const Channel half = halved(graph, channel);
-    return doubled(graph, {apply_from(graph, half, halvings - 1), half.size}, channel.size);
-  }
-  const Value rings = apply_rings(graph, channel, 0);
-  const Value with_rows = rings + apply_corrections(graph, channel, across);
-  return with_rows + apply_corrections(graph, channel, down);
+Channel WideKernel::apply_from(Graph& graph, const Channel& channel, int halvings) const {
+  if (halvings > 0)
+    return doubled(graph, apply_from(graph, halved(graph, channel), halvings - 1), channel.size);
+  const Value rings = apply_rings(graph, channel, 0).value;
+  const Value with_rows = rings + apply_corrections(graph, channel, across, correction_halvings_).value;
+  return channel.with(with_rows + apply_corrections(graph, channel, down, correction_halvings_).value);
 }
 
-Value WideKernel::apply_rings(Graph& graph, const Channel& channel, std::size_t level) const {
-  const Value ring = convolve(graph, channel, rings_[level], channel.size).value;
+Channel WideKernel::apply_rings(Graph& graph, const Channel& channel, std::size_t level) const {
+  const Channel ring = convolve(graph, channel, rings_[level], channel.size);
   if (level + 1 == rings_.size()) return ring;
-  const Channel half = halved(graph, channel);
-  return ring + doubled(graph, {apply_rings(graph, half, level + 1), half.size}, channel.size);
+  const Channel wider = apply_rings(graph, halved(graph, channel), level + 1);
+  return channel.with(ring.value + doubled(graph, wider, channel.size).value);
 }
 
-Value WideKernel::apply_corrections(Graph& graph, const Channel& channel, int coarse_axis) const {
-  const auto filter = coarse_axis == across ? filter_across : filter_down;
-  const auto length = [&](Size size) { return coarse_axis == across ? size.width : size.height; };
+Channel WideKernel::apply_corrections(Graph& graph, const Channel& channel, Axis coarse_axis,
+                                      int halvings) const {
+  if (coarse_axis == across && halvings > 0) {
+    const Channel half = filter_across(graph, channel, halving(channel.size.width));
+    return filter_across(graph, apply_corrections(graph, half, across, halvings - 1),
+                         doubling(channel.size.width));
+  }
   Channel coarse = channel;
-  for (int i = 0; i < correction_halvings_; ++i) coarse = filter(graph, coarse, halving(length(coarse.size)));
+  for (int i = 0; i < halvings; ++i) coarse = filter_down(graph, coarse, halving(coarse.size.height));
   Value sum = 0;
   for (const Separable& weights : corrections_[coarse_axis]) {
-    sum = sum + resample(graph, coarse, AxisMap::convolution(coarse.size.width, weights[across]),
-                         AxisMap::convolution(coarse.size.height, weights[down]))
-                    .value;
+    const Channel columns =
+        coarse_axis == across
+            ? filter_tall(graph, coarse, weights[down])
+            : filter_down(graph, coarse, AxisMap::convolution(coarse.size.height, weights[down]));
+    std::vector<Tap> row;
+    for (int dx = -int(weights[across].size() / 2); const float weight : weights[across])
+      row.push_back({0, dx++, weight});
+    sum = sum + convolve(graph, columns, row, coarse.size).value;
   }
-  return filter(graph, {sum, coarse.size}, doubling(length(channel.size), correction_halvings_)).value;
+  return halvings > 0 ? filter_down(graph, coarse.with(sum), doubling(channel.size.height, halvings))
+                      : coarse.with(sum);
 }
 
 }  // namespace halation

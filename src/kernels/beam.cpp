@@ -1,7 +1,5 @@
 #include "kernels/beam.h"
 
-#include <algorithm>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/beam.cpp"
 #include <hwy/foreach_target.h>
@@ -22,8 +20,8 @@ constexpr int tap_count = 21;
 struct Spot {
   Spot() {}  // An implicit one would not be compiled for the SIMD target.
 
-  VI column;
-  VI row;
+  std::int32_t columns[lanes];
+  std::int32_t rows[lanes];
   VF powers[6];
   VF weights[tap_count];
 };
@@ -63,8 +61,8 @@ class Aim {
 
   /// Leaves the logarithms in the spot's powers.
   HWY_INLINE void locate(VF x, VF y, Spot& spot) const {
-    const VF dx = cell(x, size_.width, spot.column);
-    const VF dy = cell(y, size_.height, spot.row);
+    const VF dx = cell(x, size_.width, spot.columns);
+    const VF dy = cell(y, size_.height, spot.rows);
     spot.powers[0] = pixel_.log_ratio(dx);
     spot.powers[1] = glow_across_.log_ratio(dx);
     spot.powers[2] = scan_.log_middle(dy);
@@ -108,10 +106,10 @@ class Aim {
   static constexpr float glow_hardness_down = 2;
 
   /// Finds the pixel hit, and returns the distance to its centre.
-  HWY_INLINE static VF cell(VF position, int size, VI& index) {
+  HWY_INLINE static VF cell(VF position, int size, std::int32_t* indices) {
     const VF inside = bounded(position, splat(float(size)));
     const VF whole = hn::Min(hn::Floor(inside), splat(float(size - 1)));
-    index = truncated(whole);
+    hn::StoreU(truncated(whole), Ints(), indices);
     return whole + splat(0.5F) - inside;
   }
 
@@ -123,68 +121,78 @@ class Aim {
   Bell<2> glow_down_{glow_hardness_down};
 };
 
-/// `read(c, j, k)` is the tap of channel c in row j and column k.
-template <class Read>
-HWY_INLINE void add_taps(const Spot& spot, const Read& read, float* const* out, int x) {
-  // Two sums for each channel, to hide the latency of an addition.
-  VF sums[2][3];
-  int tap = 0;
-#pragma GCC unroll 5
-  for (int j = -2; j <= 2; ++j) {
-#pragma GCC unroll 5
-    for (int k = -reaches[j + 2]; k <= reaches[j + 2]; ++k, ++tap) {
-#pragma GCC unroll 3
-      for (int c = 0; c < 3; ++c) {
-        const VF term = read(c, j, k) * spot.weights[tap];
-        sums[tap % 2][c] = tap < 2 ? term : sums[tap % 2][c] + term;
-      }
-    }
-  }
-  for (int c = 0; c < 3; ++c) store(sums[0][c] + sums[1][c], out[c] + x);
-}
+/// Spreads neighbouring pixels of a row over the lanes. A wide vector holds all the taps of a row, so one
+/// load serves them. A narrow one loads four pixels for each tap, which take a cheaper shuffle.
+class Spreader {
+ public:
+  static constexpr bool is_wide = lanes >= 16;
+  /// The lanes' offsets lie below this.
+  static constexpr int span = is_wide ? 8 : 4;
 
+  HWY_INLINE explicit Spreader(VI offsets)
+      : order_(is_wide ? offsets : offsets * hn::Set(Ints(), 0x04040404) + hn::Set(Ints(), 0x03020100)) {}
+
+  HWY_INLINE VF read(const float* pixel, int k) const {
+    if constexpr (is_wide) {
+      return hn::TableLookupLanes(load(pixel - beam_reach),
+                                  hn::IndicesFromVec(Floats(), order_ + hn::Set(Ints(), beam_reach + k)));
+    }
+    const hn::Repartition<std::uint8_t, Floats> bytes;
+    return hn::BitCast(Floats(), hn::TableLookupBytes(hn::BitCast(bytes, hn::LoadDup128(Floats(), pixel + k)),
+                                                      hn::BitCast(bytes, order_)));
+  }
+
+ private:
+  VI order_;
+};
+
+/// Lanes that hit one row close together share their loads. Where the curve crosses to another row, the rest
+/// take another turn.
 HWY_INLINE void draw(const Spot& spot, const PlaneView* views, float* const* out, int x) {
   const float* const planes[] = {views[0].data, views[1].data, views[2].data};
-  const int stride = static_cast<int>(views[0].stride);
-  const int last_row = views[0].size.height - 1;
-  const int row = hn::GetLane(spot.row);
-  const std::ptrdiff_t column = hn::GetLane(spot.column);
-  const VI offsets = spot.column - hn::Set(Ints(), int(column));
-  const auto within = [&](int span) HWY_ATTR {
-    return hn::AllTrue(
-        Ints(), ((offsets & hn::Set(Ints(), -span)) | (spot.row ^ hn::Set(Ints(), row))) == hn::Zero(Ints()));
-  };
-  const auto first = [&](int c, int j, int k) {
-    return planes[c] + std::clamp(row + j, 0, last_row) * std::ptrdiff_t{stride} + column + k;
-  };
+  const std::ptrdiff_t stride = views[0].stride;
+  const int height = views[0].size.height;
+  auto waiting = hn::FirstN(Ints(), lanes);
+  for (std::intptr_t lane = 0; lane >= 0; lane = hn::FindFirstTrue(Ints(), waiting)) {
+    // Keeps the compiler from lifting the weights out of this loop, only to spill them.
+    asm volatile("" : : "r"(&spot) : "memory");
+    const int row = spot.rows[lane];
+    const int column = spot.columns[lane];
+    const VI offsets = hn::LoadU(Ints(), spot.columns) - hn::Set(Ints(), column);
+    const VI apart =
+        (offsets & hn::Set(Ints(), -Spreader::span)) | (hn::LoadU(Ints(), spot.rows) ^ hn::Set(Ints(), row));
+    const auto near = apart == hn::Zero(Ints());
+    const Spreader spreader(offsets & hn::Set(Ints(), Spreader::span - 1));
 
-  // All three ways read the same floats; the closer the lanes' pixels lie, the cheaper the shuffle.
-  if (within(4)) {
-    const hn::Repartition<std::uint8_t, Floats> bytes;
-    const auto order =
-        hn::BitCast(bytes, offsets * hn::Set(Ints(), 0x04040404) + hn::Set(Ints(), 0x03020100));
-    add_taps(
-        spot,
-        [&](int c, int j, int k) HWY_ATTR {
-          return hn::BitCast(
-              Floats(),
-              hn::TableLookupBytes(hn::BitCast(bytes, hn::LoadDup128(Floats(), first(c, j, k))), order));
-        },
-        out, x);
-  } else if (within(lanes)) {
-    const auto order = hn::IndicesFromVec(Floats(), offsets);
-    add_taps(
-        spot, [&](int c, int j, int k) HWY_ATTR { return hn::TableLookupLanes(load(first(c, j, k)), order); },
-        out, x);
-  } else {
-    add_taps(
-        spot,
-        [&](int c, int j, int k) HWY_ATTR {
-          const VI clamped =
-              hn::Min(hn::Max(spot.row + hn::Set(Ints(), j), hn::Zero(Ints())), hn::Set(Ints(), last_row));
-          return hn::GatherIndex(Floats(), planes[c] + k, clamped * hn::Set(Ints(), stride) + spot.column);
-        },
-        out, x);
+    std::ptrdiff_t pixels[5];
+    pixels[2] = row * stride + column;
+#pragma GCC unroll 2
+    for (int j = 1; j <= 2; ++j) {
+      pixels[2 - j] = pixels[3 - j] - (row >= j ? stride : 0);
+      pixels[2 + j] = pixels[1 + j] + (row + j < height ? stride : 0);
+    }
+
+    // Two sums for each channel, to hide the latency of an addition.
+    VF sums[2][3];
+    int tap = 0;
+#pragma GCC unroll 5
+    for (int j = -2; j <= 2; ++j) {
+      const std::ptrdiff_t pixel = pixels[j + 2];
+#pragma GCC unroll 5
+      for (int k = -reaches[j + 2]; k <= reaches[j + 2]; ++k, ++tap) {
+#pragma GCC unroll 3
+        for (int c = 0; c < 3; ++c) {
+          const VF term = spreader.read(planes[c] + pixel, k) * spot.weights[tap];
+          sums[tap % 2][c] = tap < 2 ? term : sums[tap % 2][c] + term;
+        }
+      }
+    }
+#pragma GCC unroll 3
+    for (int c = 0; c < 3; ++c) {
+      const VF light = sums[0][c] + sums[1][c];
+      store(hn::IfThenElse(hn::RebindMask(Floats(), near), light, load(out[c] + x)), out[c] + x);
+    }
+    waiting = hn::AndNot(near, waiting);
   }
 }
 
@@ -199,7 +207,7 @@ HWY_FLATTEN void beam(const BeamShape& shape, const PlaneView* views, const floa
     for (int v = 0; v < batch; ++v) aim.locate(load(xs + x + v * lanes), load(ys + x + v * lanes), spots[v]);
     for (Spot& spot : spots) {
 #pragma GCC unroll 6
-      for (VF& power : spot.powers) power = small_power_of_two(power);
+      for (VF& power : spot.powers) power = rough_power_of_two(power);
     }
     for (Spot& spot : spots) aim.weigh(spot);
     for (int v = 0; v < batch; ++v) draw(spots[v], views, out, x + v * lanes);

@@ -8,8 +8,9 @@ namespace halation {
 struct Forms {
   constexpr Forms() {
     for (const Form form :
-         {Form::load(false), Form::load(true), Form::store(), Form::unpack_rgb(), Form::pack_grey(),
-          Form::pack_offset(), Form::lookup(false), Form::lookup(true), Form::sample(Sampling::nearest),
+         {Form::load(false), Form::load(true), Form::store(), Form::load_fixed(), Form::store_fixed(),
+          Form::unpack_rgb(), Form::unpack_fixed(), Form::pack_grey(), Form::pack_offset(),
+          Form::lookup(false), Form::lookup(true), Form::sample(Sampling::nearest),
           Form::sample(Sampling::bilinear), Form::sample(Sampling::bilinear_repeat)}) {
       all[count++] = form;
     }

@@ -18,7 +18,7 @@ namespace halation::HWY_NAMESPACE {
 namespace {
 
 /// Half of the registers. The emulated target has none, and would only compile slowly.
-constexpr int vectors = HWY_TARGET == HWY_EMU128 ? 1 : 8;
+constexpr int vectors = HWY_TARGET == HWY_EMU128 ? 2 : 8;
 constexpr int block = vectors * lanes;
 static_assert(block_floats % block == 0);
 
@@ -108,6 +108,11 @@ HWY_INLINE void step(const Operands& operands, VF* held) {
   } else if constexpr (form.kind == Form::Kind::store) {
     float* const to = operands.run(0);
     HALATION_EACH_VECTOR store(held[v], to + v * lanes);
+  } else if constexpr (form.kind == Form::Kind::load_fixed) {
+    const auto* const from = operands.run<std::int16_t>(0);
+    HALATION_EACH_VECTOR held[v] = first_samples<std::int16_t, 1>(from + v * lanes) * splat(1 / fixed_white);
+  } else if constexpr (form.kind == Form::Kind::store_fixed) {
+    store_fixed<vectors>(held, operands.run<std::uint16_t>(0));
   } else if constexpr (form.kind == Form::Kind::unpack_rgb) {
     const auto* const from = operands.run<std::uint8_t>(0);
     float* const red = operands.run(2);
@@ -120,6 +125,10 @@ HWY_INLINE void step(const Operands& operands, VF* held) {
       store(channel_of(bytes, 1) * scale, green + v * lanes);
       held[v] = channel_of(bytes, 2) * scale;
     }
+  } else if constexpr (form.kind == Form::Kind::unpack_fixed) {
+    const auto* const from = operands.run<std::uint8_t>(0);
+    prefetch(from, 3 * block);
+    channel_to_fixed<vectors>(from, operands.single<SampleLayout>(1).channel, operands.run<std::int16_t>(2));
   } else if constexpr (form.kind == Form::Kind::pack_grey) {
     auto* const to = operands.run<std::uint8_t>(3);
     const VF white = splat(operands.single<SampleLayout>(4).white);

@@ -29,8 +29,11 @@ struct Form {
   enum class Kind : std::uint8_t {
     op,
     store,
+    load_fixed,
+    store_fixed,
     unpack,
     unpack_rgb,
+    unpack_fixed,
     pack,
     pack_grey,
     pack_offset,
@@ -50,6 +53,9 @@ struct Form {
   }
   static constexpr Form load(bool scalar) { return of(Op::copy, nowhere, scalar ? 1 : 0); }
   static constexpr Form store() { return {Kind::store}; }
+  /// The same for fixed-point samples. What is stored must be in their range.
+  static constexpr Form load_fixed() { return {Kind::load_fixed}; }
+  static constexpr Form store_fixed() { return {Kind::store_fixed}; }
   /// Reads one channel of the pixels in operand 0, and up to a block past them. Operand 1 is the
   /// SampleLayout.
   static constexpr Form unpack(SampleType type, int channels) {
@@ -57,6 +63,9 @@ struct Form {
   }
   /// The same for all of 8-bit RGB at once: red and green go to operands 2 and 3.
   static constexpr Form unpack_rgb() { return {Kind::unpack_rgb}; }
+  /// The same for one channel of 8-bit RGB, straight to the fixed-point samples in operand 2. It leaves the
+  /// accumulator alone.
+  static constexpr Form unpack_fixed() { return {Kind::unpack_fixed}; }
   /// Writes pixels to operand 3, and garbage up to a block past them. The last channel is the accumulator,
   /// the others are operands 0 on, and operand 4 is the SampleLayout. Integers are clamped and rounded; NaN
   /// becomes 0.

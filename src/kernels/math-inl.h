@@ -50,17 +50,24 @@ HWY_INLINE VF polynomial(VF x, float constant, Higher... higher) {
   return polynomial(x, higher...) * x + splat(constant);
 }
 
-/// For exponents from -127 to 127.
-HWY_INLINE VF small_power_of_two(VF x) {
+/// For exponents from -127 to 127, given the series for those from -0.5 to 0.5.
+template <class... Terms>
+HWY_INLINE VF power_from_series(VF x, Terms... terms) {
   const VF shifted = x + splat(rounder + 127);
   const VF rest = x - (shifted - splat(rounder + 127));
-  const VF scale = hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(Words(), shifted)));
-  // A least-squares fit, good to 2e-7 and exact at whole numbers.
-  return scale *
-         polynomial(rest, 1.0F, 0.693146856F, 0.240222379F, 0.0555089306F, 0.00967170723F, 0.00132186773F);
+  return hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(Words(), shifted))) * polynomial(rest, terms...);
 }
 
-HWY_INLINE VF power_of_two(VF x) { return small_power_of_two(hn::Min(greater(x, splat(-127)), splat(127))); }
+/// A least-squares fit, good to 2e-7 and exact at whole numbers.
+HWY_INLINE VF power_of_two(VF x) {
+  return power_from_series(hn::Min(greater(x, splat(-127)), splat(127)), 1.0F, 0.693146856F, 0.240222379F,
+                           0.0555089306F, 0.00967170723F, 0.00132186773F);
+}
+
+/// Good to 1e-4, for exponents from -127 to 127.
+HWY_INLINE VF rough_power_of_two(VF x) {
+  return power_from_series(x, 0.99992807F, 0.69326099F, 0.24261112F, 0.05517167F);
+}
 
 HWY_INLINE VF logarithm_two(VF x) {
   const auto valid = x >= splat(0x1p-126F);

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "kernels/math-inl.h"
+#include "kernels/plane_view.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace halation::HWY_NAMESPACE {
@@ -24,13 +25,23 @@ alignas(16) constexpr std::uint8_t spread_bytes[3][16] = {
 alignas(16) constexpr std::uint8_t triple_bytes[16] = {0, 0, 0, 4, 4, 4, 8, 8, 8, 12, 12, 12, 0, 0, 0, 0};
 alignas(16) constexpr std::uint8_t close_bytes[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0};
 
+// Up to two parts are moved one by one; more take one shuffle of words.
+alignas(64) constexpr std::int32_t spread_words[16] = {0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11};
+alignas(64) constexpr std::int32_t close_words[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0};
+
+HWY_INLINE hn::Vec<Bytes> shuffled_words(hn::Vec<Bytes> bytes, const std::int32_t* order) {
+  return hn::BitCast(Bytes(),
+                     hn::TableLookupLanes(hn::BitCast(Ints(), bytes), hn::SetTableIndices(Ints(), order)));
+}
+
 template <class D>
 HWY_INLINE hn::Vec<D> load_twelves(D d, const std::uint8_t* from) {
   if constexpr (hn::MaxLanes(D()) == 16) {
     return hn::LoadU(d, from);
+  } else if constexpr (hn::MaxLanes(D()) == 32) {
+    return hn::Combine(d, hn::LoadU(hn::Half<D>(), from + 12), hn::LoadU(hn::Half<D>(), from));
   } else {
-    const hn::Half<D> half;
-    return hn::Combine(d, load_twelves(half, from + hn::MaxLanes(half) / 4 * 3), load_twelves(half, from));
+    return shuffled_words(hn::LoadU(d, from), spread_words);
   }
 }
 
@@ -38,10 +49,12 @@ template <class D>
 HWY_INLINE void store_twelves(hn::Vec<D> bytes, D d, std::uint8_t* to) {
   if constexpr (hn::MaxLanes(D()) == 16) {
     hn::StoreU(bytes, d, to);
-  } else {
+  } else if constexpr (hn::MaxLanes(D()) == 32) {
     const hn::Half<D> half;
-    store_twelves(hn::LowerHalf(half, bytes), half, to);
-    store_twelves(hn::UpperHalf(half, bytes), half, to + hn::MaxLanes(half) / 4 * 3);
+    hn::StoreU(hn::LowerHalf(half, bytes), half, to);
+    hn::StoreU(hn::UpperHalf(half, bytes), half, to + 12);
+  } else {
+    hn::StoreU(shuffled_words(bytes, close_words), d, to);
   }
 }
 
@@ -100,6 +113,31 @@ HWY_INLINE auto narrowed(VF value, VF white) {
     return hn::IfThenElseZero(hn::Abs(value) > splat(0), value);
   } else {
     return hn::DemoteTo(hn::Rebind<Sample, Floats>(), level(value, white) & hn::Set(Ints(), 0xFFFF));
+  }
+}
+
+template <int vectors>
+HWY_INLINE void store_fixed(const VF* values, std::uint16_t* to) {
+  const hn::Repartition<std::uint16_t, Floats> halves;
+  const auto rounded = [&](int v) HWY_ATTR {
+    return hn::BitCast(halves, values[v] * splat(fixed_white) + splat(rounder));
+  };
+#pragma GCC unroll 8
+  for (int v = 0; v < vectors; v += 2)
+    hn::StoreU(hn::ConcatEven(halves, rounded(v + 1), rounded(v)), halves, to + v * lanes);
+}
+
+template <int vectors>
+HWY_INLINE void channel_to_fixed(const std::uint8_t* from, int channel, std::int16_t* to) {
+  const hn::Repartition<std::int16_t, Floats> halves;
+  const auto order = hn::LoadDup128(Bytes(), spread_bytes[channel]);
+  const auto levels = [&](int v) HWY_ATTR {
+    return hn::BitCast(halves, hn::TableLookupBytesOr0(load_twelves(Bytes(), from + 3 * v * lanes), order));
+  };
+#pragma GCC unroll 8
+  for (int v = 0; v < vectors; v += 2) {
+    hn::StoreU(hn::ConcatEven(halves, levels(v + 1), levels(v)) * hn::Set(halves, fixed_white / 255), halves,
+               to + v * lanes);
   }
 }
 

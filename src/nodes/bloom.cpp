@@ -46,7 +46,7 @@ Value glow_below(Graph& graph, const Channel& channel, std::span<const double> w
     return AxisMap::convolution(size, {0.0625F, 0.25F, 0.375F, 0.25F, 0.0625F});
   };
   const Value own = resample(graph, half, smooth(half.size.width), smooth(half.size.height)).value;
-  return doubled(graph, {own * weights.front() + wider, half.size}, channel.size);
+  return doubled(graph, {own * weights.front() + wider, half.size}, channel.size).value;
 }
 
 Picture lower(NodeContext& node) {

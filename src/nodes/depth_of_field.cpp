@@ -12,7 +12,7 @@ Picture lower(NodeContext& node) {
   const Value defocus = (1 - node.value("focus") / max(depth, 1e-6)) * node.value("aperture");
   const Value blur = saturate(abs(defocus));
   const auto blurred = [&](Value value, double size) {
-    return gaussian_blurred(node.graph, {value, node.size}, size);
+    return gaussian_blurred(node.graph, {value, node.size}, size).value;
   };
   // Weighing by the blur keeps sharp objects from bleeding into a soft background.
   const auto layer = [&](double size) {

@@ -52,9 +52,9 @@ Picture lower(NodeContext& node) {
     stencils.emplace_back(taps_of(probes),
                           Size{node.size.width + 2 * margin_x, node.size.height + 2 * margin_y});
   }
-  return filtered(node.input, node.size, [&](Channel channel) {
+  return blurred(node.graph, node.input, [&](Channel channel) {
     for (const auto& [taps, size] : stencils) channel = convolve(node.graph, channel, taps, size);
-    return channel.value;
+    return channel;
   });
 }
 

@@ -18,17 +18,18 @@ Picture lower(NodeContext& node) {
   };
   // Half the blur at strength 1 and all of it at 2, blended at half the resolution where that does not show.
   const auto outer = [&](const Channel& channel, Value level, double softer, double softest) {
-    const Value inner = gaussian_blurred(graph, channel, softer);
-    return mix(inner, gaussian_blurred(graph, channel, softest), saturate(level - 1));
+    const Value inner = expanded(graph, gaussian_blurred(graph, channel, softer));
+    return mix(inner, expanded(graph, gaussian_blurred(graph, channel, softest)), saturate(level - 1));
   };
   const Value here = strength(graph.x(), graph.y());
   return filtered(node.input, node.size, [&](const Channel& channel) {
+    const Channel sharp = compacted(graph, channel);
     if (sigma / 2 < least_sigma_to_halve)
-      return mix(channel.value, outer(channel, here, sigma / 2, sigma), saturate(here));
-    const Channel half = halved(graph, channel);
+      return mix(sharp.value, outer(sharp, here, sigma / 2, sigma), saturate(here));
+    const Channel half = halved(graph, sharp);
     const Value there = strength(graph.x() * 2 - 2, graph.y() * 2 - 2);
-    const Value blurred = outer(half, there, sigma_when_halved(sigma / 2), sigma_when_halved(sigma));
-    return mix(channel.value, doubled(graph, {blurred, half.size}, node.size), saturate(here));
+    const Value soft = outer(half, there, sigma_when_halved(sigma / 2), sigma_when_halved(sigma));
+    return mix(sharp.value, expanded(graph, doubled(graph, half.with(soft), node.size)), saturate(here));
   });
 }
 

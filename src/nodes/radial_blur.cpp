@@ -53,13 +53,12 @@ Picture lower(NodeContext& node) {
   const double heaviest_ring = directions * weights.front() / total;
   if (widest_gap(bearings) <= 6.1 && (heaviest_ring <= 1 / 24.0 || radius / steps <= 1.5)) {
     const WideKernel kernel(std::move(probes), !node.flag("draft"));
-    return filtered(node.input, node.size,
-                    [&](const Channel& channel) { return kernel.apply(node.graph, channel); });
+    return blurred(node.graph, node.input,
+                   [&](const Channel& channel) { return kernel.apply(node.graph, channel); });
   }
   const std::vector<Tap> taps = taps_of(probes);
-  return filtered(node.input, node.size, [&](const Channel& channel) {
-    return convolve(node.graph, channel, taps, node.size).value;
-  });
+  return blurred(node.graph, node.input,
+                 [&](const Channel& channel) { return convolve(node.graph, channel, taps, node.size); });
 }
 
 }  // namespace

@@ -141,25 +141,45 @@ TEST_CASE("weighted sums match their definitions") {
       REQUIRE(out[i] == Approx(term(i, 0) + term(i, 1) + term(i, 2) + term(i, 3)).margin(1e-6));
   };
 
-  const std::vector<Term> terms = {
-      {&in[0], four[0]}, {&in[9], four[1]}, {&in[18], four[2]}, {&in[27], four[3]}};
-  sum_runs(terms, 5, out.data(), count);
+  const std::vector<Term> terms = {{0, 0, four[0]}, {0, 9, four[1]}, {1, -2, four[2]}, {1, 7, four[3]}};
+  const void* const starts[] = {in.data(), &in[20]};
+  WeightedSum(Precision::floats, terms).run(starts, 5, out.data(), count);
   check([&](int i, int t) { return double(four[t]) * in[9 * t + 5 + i]; });
 
-  sum_halving(in.data(), four, out.data(), count);
+  sum_halving(Precision::floats, in.data(), four, out.data(), count);
   check([&](int i, int t) { return double(four[t]) * in[2 * i + t]; });
 
-  sum_doubling(in.data(), in.data() + 3, weights.data(), out.data(), count);
+  sum_doubling(Precision::floats, in.data(), in.data() + 3, weights.data(), out.data(), count);
   check([&](int i, int t) { return t < 2 ? double(weights[i % 2 * 2 + t]) * in[i / 2 + i % 2 * 3 + t] : 0; });
-
-  sum_stretching(in.data(), weights.data(), 32, out.data(), count);
-  check([&](int i, int t) { return double(weights[t * 32 + i % 32]) * in[i / 32 + t]; });
 
   // Neighbours first, then far apart.
   std::vector<std::int32_t> first(256);
   for (int i = 0; i < 256; ++i) first[i] = i < 100 ? i / 3 : i * 37 % 900;
   sum_scattered(in.data(), first.data(), weights.data(), 4, out.data(), count);
   check([&](int i, int t) { return double(weights[t * round_up(count) + i]) * in[first[i] + t]; });
+}
+
+TEST_CASE("fixed-point sums stay within half a level, however many and faint their terms") {
+  const int size = GENERATE(1, 4, 32, 33, 500, 2048);
+  const float least_weight = GENERATE(-0.3F, 1.0F);
+  const std::vector<float> weights = random_floats(size, least_weight, 1, size);
+  std::vector<Term> terms;
+  terms.reserve(size);
+  for (int t = 0; t < size; ++t) terms.push_back({0, t % 97, weights[t] / float(size)});
+  // Dark and flat is the worst case, since every product then rounds the same way.
+  const float brightest = GENERATE(0.004F, 0.02F, 1.0F);
+  const float darkest_share = GENERATE(0.0F, 1.0F);
+  std::vector<std::int16_t> in;
+  for (const float value : random_floats(600, darkest_share, 1, 6))
+    in.push_back(static_cast<std::int16_t>(value * brightest * fixed_white));
+  std::vector<std::int16_t> out(400);
+  const void* const start = in.data();
+  WeightedSum(Precision::fixed, terms).run(&start, 0, out.data(), 333);
+  for (int i = 0; i < 333; i += 3) {
+    double sum = 0;
+    for (const Term& term : terms) sum += double(term.weight) * in[i + term.shift];
+    REQUIRE(std::abs(out[i] - sum) <= fixed_white / 255 / 2);
+  }
 }
 
 }  // namespace halation

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <random>
 
 #include "support/catch.h"
@@ -78,6 +80,61 @@ TEST_CASE("the 8-bit shortcuts give what floats give, rounded") {
       const Frame exact = mapped(through(filter, source), [](double value, int) { return unit(value); });
       CHECK(worst_difference(Renderer(Look(request)).render(source, source.format), exact) < 0.6);
     }
+  }
+}
+
+TEST_CASE("blurs of 8-bit pictures in fixed point give what floats give") {
+  std::mt19937 random(11);
+  const auto upto = [&](int most) { return 1 + int(random() % most); };
+  for (int trial = 0; trial < 120; ++trial) {
+    const std::string filters[] = {
+        fmt::format("gaussian_blur:sigma={}", upto(400) / 10.0),
+        fmt::format("edge_blur:sigma={}", upto(20)),
+        fmt::format("directional_blur:length={}:angle={}", upto(200), upto(360)),
+        fmt::format("radial_blur:radius={}:directions={}:steps={}", upto(60), upto(40), upto(16)),
+        fmt::format("radial_blur:radius={}:directions={}:sigma={}", upto(300), 59 + upto(40),
+                    (upto(5) - 1) / 8.0),
+        fmt::format("radial_blur:radius={}:draft=true", upto(300))};
+    const std::string& filter = filters[trial % std::size(filters)];
+    const Size size = {upto(330), upto(150)};
+    const int block = upto(40);
+    const Frame noise = random_frame(size, PixelFormat::rgb(), trial);
+    // Noise, the hardest edges, and flat colours from the darkest up.
+    const Frame source = painted(size, PixelFormat::rgb(), [&](int x, int y) {
+      return Rgba{pixel(noise, x, y)[0], double((x / block + y / block) % 2), trial / 255.0, 1};
+    });
+    CAPTURE(filter, size.width, size.height);
+    REQUIRE(worst_difference(through(filter, source), through(filter, convert(source, floats))) < 0.35);
+  }
+}
+
+TEST_CASE("fixed point is only for pictures that it loses nothing of") {
+  const auto is_fixed = [](const std::string& before, const PixelFormat& format) {
+    const Look look({.filters = {before, "gaussian_blur:sigma=9"}});
+    return count(Renderer(look).describe_plan({{640, 360}, format}, format), "16-bit") > 0;
+  };
+  CHECK(is_fixed("luminance", PixelFormat::rgb()));
+  CHECK(is_fixed("directional_blur", {.model = ColorModel::yuv}));
+  CHECK_FALSE(is_fixed("luminance", PixelFormat::rgb(SampleType::u16)));
+  CHECK_FALSE(is_fixed("luminance", floats));
+  for (const char* formula :
+       {"source * 2", "source * 0.01", "source - source.gbr", "source + 0.5", "source * source"})
+    CHECK_FALSE(is_fixed(std::string("expression:rgb=") + formula, PixelFormat::rgb()));
+}
+
+TEST_CASE("rendering into part of a frame leaves the rest alone") {
+  const Frame source = random_frame({200, 90}, PixelFormat::rgb(), 1);
+  Renderer renderer(Look({.filters = {"vignette"}}));
+  const Frame expected = renderer.render(source, source.format);
+  for (const int width : {200, 203}) {
+    const Frame whole = flat({width, 92}, grey(1), source.format);
+    Frame inner = whole;
+    inner.size = source.size;
+    inner.planes[0].data = whole.row(1);
+    renderer.render_into(source, inner);
+    CHECK(identical(whole, painted(whole.size, source.format, [&](int x, int y) {
+                      return x < 200 && y > 0 && y < 91 ? pixel(expected, x, y - 1) : grey(1);
+                    })));
   }
 }
 

@@ -50,6 +50,21 @@ std::vector<Part> parts_of(Graph& graph, Value value) {
   return parts;
 }
 
+/// Whether a value plainly lies in 0..1, looking `depth` products deep.
+bool is_mask(const Graph& graph, NodeId id, int depth = 4) {
+  const Node& node = graph.node(id);
+  if (node.op == Op::saturate) return true;
+  if (depth == 0 || (node.op != Op::mul && node.op != Op::square && node.op != Op::sqrt)) return false;
+  return is_mask(graph, node.in[0], depth - 1) &&
+         (node.op != Op::mul || is_mask(graph, node.in[1], depth - 1));
+}
+
+bool is_masked(const Graph& graph, NodeId id) {
+  const auto [a, b, unused] = graph.node(id).in;
+  return graph.node(id).op == Op::mul &&
+         ((graph.is_coarse(a) && is_mask(graph, b)) || (graph.is_coarse(b) && is_mask(graph, a)));
+}
+
 /// A weighted sum of rows of fixed-point planes, at twice the speed of a program's.
 class PlaneSum final : public Stage {
  public:
@@ -124,10 +139,11 @@ PlaneId plane_of(Graph& graph, const Channel& channel) {
                 : graph.store(channel.value, channel.size, channel.precision);
 }
 
-Channel compacted(Graph& graph, const Channel& channel) {
+Channel compacted(Graph& graph, const Channel& channel, bool draft) {
   float total = 0;
   for (const Part& part : parts_of(graph, channel.value)) {
-    if (!graph.is_coarse(part.node) || part.weight < 0) return channel;
+    if (part.weight < 0 || !(graph.is_coarse(part.node) || (draft && is_masked(graph, part.node))))
+      return channel;
     total += part.weight;
   }
   // A darkened picture may be brightened again, and its rounding with it.

@@ -18,8 +18,8 @@ struct Channel {
 PlaneId plane_of(Graph& graph, const Channel& channel);
 
 /// The channel in fixed point, if that loses nothing: if it is a blend of values that the graph knows to be
-/// coarse.
-Channel compacted(Graph& graph, const Channel& channel);
+/// coarse. A `draft` also takes one that a mask dims, where rounding is large beside what is left.
+Channel compacted(Graph& graph, const Channel& channel, bool draft = false);
 
 /// The value of a blurred channel, for per-pixel work.
 Value expanded(Graph& graph, const Channel& channel);

@@ -46,17 +46,15 @@ int thread_count() {
 
 /// Whole planes have left the cache since their last phase, and their rows are too short for the CPU to see
 /// the next one coming.
-void prefetch_rows(const Plan& plan, const Stage& stage, std::span<const PlaneView> planes, int y) {
+void prefetch_rows(const Stage& stage, const Layout::Chores& chores, std::span<const PlaneView> planes,
+                   int y) {
   if (y >= stage.size.height) return;
-  for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
-    const Stage::Input& input = stage.inputs[i];
-    if (input.whole || !plan.whole[input.plane]) continue;
+  for (const std::size_t i : chores.prefetched_inputs) {
     const int last = stage.rows_read(i, y).last;
-    for (int row = stage.rows_read(i, y - 1).last + 1; row <= last; ++row) planes[input.plane].prefetch(row);
+    for (int row = stage.rows_read(i, y - 1).last + 1; row <= last; ++row)
+      planes[stage.inputs[i].plane].prefetch(row);
   }
-  for (const PlaneId output : stage.outputs) {
-    if (plan.whole[output]) planes[output].prefetch(y);
-  }
+  for (const PlaneId output : chores.prefetched_outputs) planes[output].prefetch(y);
 }
 
 }  // namespace
@@ -85,16 +83,16 @@ struct Executor::State {
 
     using Timer = std::chrono::steady_clock;
     Timer::time_point before = timed ? Timer::now() : Timer::time_point();
-    for (const Schedule::Step step : buffers.schedule.bands[band]) {
+    for (const Schedule::Step& step : buffers.schedule.bands[band]) {
       const Stage& stage = *phase.members[step.member].stage;
       context.owns_row = step.owned;
       context.owns_next_row = step.owns_next;
-      prefetch_rows(*plan, stage, context.planes, step.row + 2);
+      const Layout::Chores& chores = buffers.chores[step.member];
+      prefetch_rows(stage, chores, context.planes, step.row + 2);
       stage.run(context, step.row);
-      const int end = std::min(step.row + stage.rows_at_once, stage.size.height);
-      for (const PlaneId output : stage.outputs) {
-        const int reach = plan->reach[output];
-        for (int y = step.row; y < end && reach > 0; ++y) context.planes[output].repeat_edges(y, reach);
+      for (const auto& [output, reach] : chores.margins) {
+        const int end = std::min(step.row + stage.rows_at_once, stage.size.height);
+        for (int y = step.row; y < end; ++y) context.planes[output].repeat_edges(y, reach);
       }
       if (!timed) continue;
       const Timer::time_point now = Timer::now();

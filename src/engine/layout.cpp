@@ -32,6 +32,18 @@ std::set<PlaneId> planes_of(const Phase& phase) {
   return planes;
 }
 
+Layout::Chores chores_of(const Plan& plan, const Stage& stage) {
+  Layout::Chores chores;
+  for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
+    if (plan.whole[stage.inputs[i].plane] && !stage.inputs[i].whole) chores.prefetched_inputs.push_back(i);
+  }
+  for (const PlaneId output : stage.outputs) {
+    if (plan.whole[output]) chores.prefetched_outputs.push_back(output);
+    if (plan.reach[output] > 0) chores.margins.emplace_back(output, plan.reach[output]);
+  }
+  return chores;
+}
+
 /// Places whole planes in the first gap that fits.
 class WholePlanes {
  public:
@@ -75,6 +87,7 @@ Layout::Layout(const Plan& plan) {
     std::size_t end = 0;
     for (const Phase::Member& member : phase.members) {
       end = std::max(end, (member.stage->scratch_bytes / (line_floats * sizeof(float)) + 1) * line_floats);
+      layout.chores.push_back(chores_of(plan, *member.stage));
     }
     for (const PlaneId plane : planes_of(phase)) {
       if (plan.whole[plane]) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "engine/schedule.h"
@@ -15,9 +16,17 @@ struct Layout {
     std::size_t offset = 0;  ///< Of the first pixel, in floats.
   };
 
+  /// What the executor does around each row of a stage.
+  struct Chores {
+    std::vector<std::size_t> prefetched_inputs;  ///< Whole planes that the stage reads in order.
+    std::vector<PlaneId> prefetched_outputs;
+    std::vector<std::pair<PlaneId, int>> margins;  ///< Outputs that repeat their edges, and how far.
+  };
+
   struct PhaseLayout {
     Schedule schedule;
     std::vector<Buffer> buffers;
+    std::vector<Chores> chores;  ///< By member.
   };
 
   explicit Layout(const Plan& plan);

@@ -60,9 +60,12 @@ Picture filtered(const Picture& picture, Size size, const std::function<Value(co
   return {size, weighted * select(alpha > least_alpha, 1 / alpha, 0), saturate(alpha)};
 }
 
-Picture blurred(Graph& graph, const Picture& picture, const std::function<Channel(const Channel&)>& blur) {
-  return filtered(picture, picture.size,
-                  [&](const Channel& channel) { return expanded(graph, blur(compacted(graph, channel))); });
+Picture blurred(Graph& graph, const Picture& picture, const std::function<Channel(const Channel&)>& blur,
+                bool draft) {
+  return filtered(picture, picture.size, [&](const Channel& channel) {
+    // Dividing by a faint alpha would magnify the rounding.
+    return expanded(graph, blur(picture.alpha.is_constant() ? compacted(graph, channel, draft) : channel));
+  });
 }
 
 Picture resized(Graph& graph, const Picture& picture, Size size, AxisMap::Filter filter) {

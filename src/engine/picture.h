@@ -60,7 +60,8 @@ struct Picture {
 /// weighted by alpha, so transparent pixels leave no fringe.
 Picture filtered(const Picture& picture, Size size, const std::function<Value(const Channel&)>& filter);
 /// The same for a blur, which runs in fixed point on pictures that are coarse enough.
-Picture blurred(Graph& graph, const Picture& picture, const std::function<Channel(const Channel&)>& blur);
+Picture blurred(Graph& graph, const Picture& picture, const std::function<Channel(const Channel&)>& blur,
+                bool draft = false);
 
 Picture resized(Graph& graph, const Picture& picture, Size size, AxisMap::Filter filter);
 /// The picture at the size of another that it is combined with.

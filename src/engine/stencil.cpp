@@ -14,7 +14,7 @@ namespace {
 
 constexpr int widest_fold = 160;
 /// With more, rounding in fixed point could add up to half a level.
-constexpr std::size_t most_fixed_taps = 2048;
+constexpr std::size_t most_fixed_terms = 2048;
 
 bool precedes(const Tap& a, const Tap& b) { return a.dy != b.dy ? a.dy < b.dy : a.dx < b.dx; }
 
@@ -31,41 +31,57 @@ bool is_symmetric(const std::vector<Tap>& taps, int flip_y, int flip_x) {
   return difference < 3e-4F;
 }
 
+/// The cheapest way to add up some taps.
+struct Method {
+  enum Folds : std::uint8_t { none, rows, rows_and_columns };
+
+  explicit Method(const std::vector<Tap>& taps) : cost(static_cast<float>(taps.size())) {
+    std::set<int> dys;
+    std::set<int> dxs;
+    for (const Tap& tap : taps) {
+      dys.insert(tap.dy);
+      dxs.insert(tap.dx);
+      reach = std::max(reach, std::abs(tap.dx));
+    }
+    const float halved = 1.5F * float(dys.size()) + cost / 2;
+    const float quartered = 1.5F * float(dys.size()) + cost / 5 + 2 * float(dxs.size());
+    longest_sum = taps.size();
+    if (halved >= 0.85F * cost || reach > widest_fold || !is_symmetric(taps, -1, 1)) return;
+    const bool quarters = quartered < halved && reach <= 40 && is_symmetric(taps, 1, -1);
+    folds = quarters ? rows_and_columns : rows;
+    cost = quarters ? quartered : halved;
+    longest_sum = quarters ? std::max(dxs.size(), dys.size()) : taps.size() / 2;
+  }
+
+  Folds folds = none;
+  float cost;  ///< In loads.
+  int reach = 0;
+  std::size_t longest_sum = 0;
+};
+
 /// A short list of weighted sums, each over rows of the source or over earlier sums; the last is the result.
 /// It runs on pieces of a row, so that the earlier sums stay in the first-level cache.
 class Stencil final : public Stage {
  public:
-  Stencil(PlaneId source, const Channel& from, const std::vector<Tap>& taps, Size result) : taps_(taps) {
+  Stencil(PlaneId source, const Channel& from, const std::vector<Tap>& taps, const Method& method,
+          Size result)
+      : taps_(taps), piece_(result.width) {
     size = result;
     precision = from.precision;
-    std::set<int> rows;
-    std::set<int> columns;
-    for (const Tap& tap : taps) {
-      rows.insert(tap.dy);
-      columns.insert(tap.dx);
-    }
-    const int reach = std::max(-*columns.begin(), *columns.rbegin());
-    // The costs of the three ways, in loads.
-    const auto count = static_cast<float>(taps.size());
-    const float folded = 1.5F * float(rows.size()) + count / 2;
-    const float quartered = 1.5F * float(rows.size()) + count / 5 + 2 * float(columns.size());
-    if (folded < 0.85F * count && reach <= widest_fold && is_symmetric(taps, -1, 1)) {
-      const int line = 64 / sample_bytes(precision);
-      halo_ = round_up(reach, line);
-      const int lines = reach > 40 ? 64 : rows.size() > 17 ? 8 : rows.size() > 7 ? 16 : 32;
-      const int pieces = (size.width - 1) / (lines * line) + 1;
-      piece_ = round_up((size.width + pieces - 1) / pieces, 2 * line);
-      const bool quarters = quartered < folded && reach <= 40 && is_symmetric(taps, 1, -1);
-      fold(quarters);
-      cost = quarters ? quartered : folded;
-    } else {
+    cost = method.cost;
+    if (method.folds == Method::none) {
       std::vector<Term> terms;
+      terms.reserve(taps.size());
       for (const Tap& tap : taps) terms.push_back({row_index(tap.dy), tap.dx, tap.weight});
       sums_.emplace_back(precision, terms);
-      piece_ = size.width;
-      cost = count;
+    } else {
+      const int line = 64 / sample_bytes(precision);
+      halo_ = round_up(method.reach, line);
+      const int pieces = (size.width - 1) / (16 * std::max(halo_, line)) + 1;
+      piece_ = round_up((size.width + pieces - 1) / pieces, 2 * line);
+      fold(method.folds == Method::rows_and_columns);
     }
-    inputs = {{source, reach + std::max(0, result.width - from.size.width)}};
+    inputs = {{source, method.reach + std::max(0, result.width - from.size.width)}};
     scratch_bytes = sum_offset(sums_.size() - 1) + (rows_.size() + sums_.size()) * sizeof(void*);
   }
 
@@ -183,10 +199,11 @@ Channel convolve(Graph& graph, const Channel& channel, std::vector<Tap> taps, Si
   // Further out every tap reads the edge, and a wider margin would only take memory.
   const int limit = std::max({channel.size.width, size.width, widest_fold + 1});
   for (Tap& tap : taps) tap.dx = std::clamp(tap.dx, -limit, limit);
-  const Channel from = taps.size() > most_fixed_taps ? Channel{channel.value, channel.size} : channel;
+  const Method method(taps);
+  const Channel from = method.longest_sum > most_fixed_terms ? Channel{channel.value, channel.size} : channel;
   const PlaneId source = plane_of(graph, from);
   if (taps.size() > 9 || (size != channel.size && !taps.empty())) {
-    return {graph.read(graph.add_stage(std::make_unique<Stencil>(source, from, taps, size))), size,
+    return {graph.read(graph.add_stage(std::make_unique<Stencil>(source, from, taps, method, size))), size,
             channel.precision};
   }
   // So few taps fuse into the per-pixel work that follows.

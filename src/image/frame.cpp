@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cstring>
+#include <limits>
 
 #include "image/memory.h"
 
@@ -10,16 +12,36 @@ namespace halation {
 
 namespace {
 
+/// Compares 16 bytes at a time, which hold a whole number of pixels.
 template <class Sample>
 bool has_alpha_below(const Frame& frame, Sample opaque) {
+  using Block = std::array<std::uint64_t, 2>;
+  constexpr std::size_t samples = sizeof(Block) / sizeof(Sample);
   const int plane = frame.format.planes() - 1;
-  const int step = frame.format.channels() / frame.format.planes();
+  const std::size_t step = frame.format.channels() / frame.format.planes();
+  std::array<Sample, samples> wanted{};
+  std::array<Sample, samples> alphas{};
+  for (std::size_t i = step - 1; i < samples; i += step) {
+    wanted[i] = opaque;
+    alphas[i] = std::numeric_limits<Sample>::max();
+  }
+  const auto pattern = std::bit_cast<Block>(wanted);
+  const auto mask = std::bit_cast<Block>(alphas);
+  const std::size_t count = frame.size.width * step;
   for (int y = 0; y < frame.size.height; ++y) {
-    const Sample* const alpha = frame.row<Sample>(y, plane) + step - 1;
-    bool found = false;
-#pragma GCC unroll 8
-    for (int x = 0; x < frame.size.width; ++x) found |= alpha[std::ptrdiff_t{x} * step] != opaque;
-    if (found) return true;
+    const Sample* const row = frame.row<Sample>(y, plane);
+    Block wrong{};
+    std::size_t i = 0;
+#pragma GCC unroll 4
+    for (; i + samples <= count; i += samples) {
+      Block block;
+      std::memcpy(block.data(), row + i, sizeof block);
+      wrong = {wrong[0] | (block[0] ^ pattern[0]), wrong[1] | (block[1] ^ pattern[1])};
+    }
+    if (((wrong[0] & mask[0]) | (wrong[1] & mask[1])) != 0) return true;
+    for (i += step - 1; i < count; i += step) {
+      if (row[i] != opaque) return true;
+    }
   }
   return false;
 }
@@ -28,7 +50,7 @@ bool has_alpha_below(const Frame& frame, Sample opaque) {
 
 bool is_translucent(const Frame& frame) {
   if (!frame.format.alpha) return false;
-  if (frame.format.type == SampleType::f32) return has_alpha_below<float>(frame, 1);
+  if (frame.format.type == SampleType::f32) return has_alpha_below(frame, std::bit_cast<std::uint32_t>(1.0F));
   if (frame.format.type == SampleType::u8) return has_alpha_below<std::uint8_t>(frame, 255);
   return has_alpha_below<std::uint16_t>(frame, (1 << frame.format.bits) - 1);
 }

@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace halation::HWY_NAMESPACE {
 namespace {
 
-#define HALATION_EACH_SUM _Pragma("GCC unroll 10") for (int v = 0; v < vectors; ++v)
+#define HALATION_EACH_SUM _Pragma("GCC unroll 18") for (int v = 0; v < vectors; ++v)
 
 /// Arithmetic on vectors of floats, or of twice as many fixed-point samples.
 template <class Sample>
@@ -83,25 +83,27 @@ HWY_INLINE void add_block(Steps steps, Groups groups, const void* const* runs, s
   }
 }
 
+/// Half of the registers hold sums, so that fetching a term costs little beside adding it.
+constexpr int block_vectors = lanes == 16 ? 16 : 8;
+
+/// A last block, as short as holds `count` samples.
+template <class Sample, int vectors>
+HWY_INLINE void add_rest(Steps steps, Groups groups, const void* const* runs, std::ptrdiff_t x, Sample* out,
+                         std::ptrdiff_t count) {
+  if constexpr (vectors > 2) {
+    if (count <= (vectors - 2) * Samples<Sample>::width)
+      return add_rest<Sample, vectors - 2>(steps, groups, runs, x, out, count);
+  }
+  add_block<Sample, vectors>(steps, groups, runs, x, out);
+}
+
 template <class Sample>
 void add_runs(Steps steps, Groups groups, const void* const* runs, int offset, Sample* out, int count) {
   constexpr int width = Samples<Sample>::width;
-  // Eight separate sums hide the latency of an addition. The last block is as long as what is left.
   std::ptrdiff_t x = 0;
-  for (; count - x > 10 * width; x += 8 * width)
-    add_block<Sample, 8>(steps, groups, runs, offset + x, out + x);
-  switch ((count - x - 1) / (2 * width)) {
-    case 0:
-      return add_block<Sample, 2>(steps, groups, runs, offset + x, out + x);
-    case 1:
-      return add_block<Sample, 4>(steps, groups, runs, offset + x, out + x);
-    case 2:
-      return add_block<Sample, 6>(steps, groups, runs, offset + x, out + x);
-    case 3:
-      return add_block<Sample, 8>(steps, groups, runs, offset + x, out + x);
-    default:
-      return add_block<Sample, 10>(steps, groups, runs, offset + x, out + x);
-  }
+  for (; count - x > (block_vectors + 2) * width; x += block_vectors * width)
+    add_block<Sample, block_vectors>(steps, groups, runs, offset + x, out + x);
+  add_rest<Sample, block_vectors + 2>(steps, groups, runs, offset + x, out + x, count - x);
 }
 
 /// Pairs of weights alternate across lanes, so that even and odd lanes need parting only once. `known_taps`

@@ -23,7 +23,7 @@ Picture lower(NodeContext& node) {
   };
   const Value here = strength(graph.x(), graph.y());
   return filtered(node.input, node.size, [&](const Channel& channel) {
-    const Channel sharp = compacted(graph, channel);
+    const Channel sharp = node.input.alpha.is_constant() ? compacted(graph, channel) : channel;
     if (sigma / 2 < least_sigma_to_halve)
       return mix(sharp.value, outer(sharp, here, sigma / 2, sigma), saturate(here));
     const Channel half = halved(graph, sharp);

@@ -33,6 +33,7 @@ Picture lower(NodeContext& node) {
   const double angle = node.number("angle");
   const double angle_step = node.is_set("angle_step") ? node.number("angle_step") : 360.0 / directions;
   const bool center = node.flag("center");
+  const bool draft = node.flag("draft");
   if (radius == 0) return node.input;
 
   const std::vector<double> weights = step_weights(steps, node.number("sigma"), center);
@@ -52,13 +53,15 @@ Picture lower(NodeContext& node) {
   // Spokes or rings that can be told apart need their real taps.
   const double heaviest_ring = directions * weights.front() / total;
   if (widest_gap(bearings) <= 6.1 && (heaviest_ring <= 1 / 24.0 || radius / steps <= 1.5)) {
-    const WideKernel kernel(std::move(probes), !node.flag("draft"));
-    return blurred(node.graph, node.input,
-                   [&](const Channel& channel) { return kernel.apply(node.graph, channel); });
+    const WideKernel kernel(std::move(probes), !draft);
+    return blurred(
+        node.graph, node.input, [&](const Channel& channel) { return kernel.apply(node.graph, channel); },
+        draft);
   }
   const std::vector<Tap> taps = taps_of(probes);
-  return blurred(node.graph, node.input,
-                 [&](const Channel& channel) { return convolve(node.graph, channel, taps, node.size); });
+  return blurred(
+      node.graph, node.input,
+      [&](const Channel& channel) { return convolve(node.graph, channel, taps, node.size); }, draft);
 }
 
 }  // namespace
@@ -75,7 +78,9 @@ NodeType radial_blur_node() {
               param::flag("center", true, "Count the pixel itself as one sample."),
               param::angle("angle", "0", "Direction of the first spoke, in degrees from +x toward +y."),
               param::angle("angle_step", "", "Degrees between spokes; 360 / directions unless given."),
-              param::flag("draft", false, "Twice as fast with many spokes, but thin lines can be off by 2%."),
+              param::flag("draft", false,
+                          "Up to twice as fast. With many spokes, thin lines can be off by 2%; with few, by "
+                          "a third of a level."),
           },
           lower};
 }

@@ -122,6 +122,19 @@ TEST_CASE("fixed point is only for pictures that it loses nothing of") {
     CHECK_FALSE(is_fixed(std::string("expression:rgb=") + formula, PixelFormat::rgb()));
 }
 
+TEST_CASE("a draft blurs a masked picture in fixed point, unless it is translucent") {
+  const LookRequest request = {.preset = "positron"};
+  CHECK_THAT(plan_of(request), mentions("16-bit"));
+  for (const bool alpha : {false, true}) {
+    const Frame source = random_frame({120, 70}, PixelFormat::rgb(SampleType::u8, alpha), 3);
+    const auto rendered = [&](const Frame& frame) {
+      return Renderer(Look(request)).render(frame, floats_with_alpha);
+    };
+    CHECK(worst_difference(rendered(source), rendered(convert(source, alpha ? floats_with_alpha : floats))) <
+          (alpha ? 0.01 : 0.35));
+  }
+}
+
 TEST_CASE("rendering into part of a frame leaves the rest alone") {
   const Frame source = random_frame({200, 90}, PixelFormat::rgb(), 1);
   Renderer renderer(Look({.filters = {"vignette"}}));
@@ -135,6 +148,20 @@ TEST_CASE("rendering into part of a frame leaves the rest alone") {
     CHECK(identical(whole, painted(whole.size, source.format, [&](int x, int y) {
                       return x < 200 && y > 0 && y < 91 ? pixel(expected, x, y - 1) : grey(1);
                     })));
+  }
+}
+
+TEST_CASE("one translucent pixel is found wherever it lies") {
+  for (const SampleType type : {SampleType::u8, SampleType::u16, SampleType::f32}) {
+    for (const PixelFormat& format : {PixelFormat::grey(type, true), PixelFormat::rgb(type, true)}) {
+      const Size size = {19, 2};
+      for (int place = 0; place <= size.pixels(); ++place) {
+        const Frame frame = painted(size, format, [&](int x, int y) {
+          return Rgba{0.5, 0.5, 0.5, y * size.width + x == place ? 0.997 : 1};
+        });
+        REQUIRE(is_translucent(frame) == (place < size.pixels()));
+      }
+    }
   }
 }
 

@@ -4,7 +4,9 @@ namespace halation {
 
 Value white_noise(Graph& graph, Value cell, Value key) {
   const Value side = max(cell, 1);
-  const Value noise = hash(floor(graph.x() / side), hash(floor(graph.y() / side), key));
+  // Both hashes leave the pixel loop, and the columns' serve every frame.
+  const Value noise =
+      apply(Op::cross_hashes, hash(floor(graph.x() / side), 0), hash(floor(graph.y() / side), key));
   const Value contrast = min(cell, 1);
   return noise * contrast + (1 - contrast) * 0.5;
 }

@@ -47,7 +47,7 @@ std::optional<Value> simplified(Op op, Value a, Value b, Value c) {
       if (is_power_of_two(b)) return a * (1 / b);
       break;
     case Op::saturate:
-      if (is_op(a, Op::saturate) || is_op(a, Op::hash)) return a;
+      if (is_op(a, Op::saturate) || is_op(a, Op::hash) || is_op(a, Op::cross_hashes)) return a;
       break;
     case Op::min:
     case Op::max:

@@ -29,7 +29,7 @@ struct Forms {
     }
   }
 
-  std::array<Form, 128> all{};
+  std::array<Form, 136> all{};
   int count = 0;
 };
 

@@ -166,7 +166,7 @@ HWY_INLINE void step(const Operands& operands, VF* held) {
 #define HALATION_SIXTY_FOUR(X, n)                                                                   \
   HALATION_EIGHT(X, n##0) HALATION_EIGHT(X, n##1) HALATION_EIGHT(X, n##2) HALATION_EIGHT(X, n##3) \
   HALATION_EIGHT(X, n##4) HALATION_EIGHT(X, n##5) HALATION_EIGHT(X, n##6) HALATION_EIGHT(X, n##7)
-#define HALATION_CODES(X) HALATION_SIXTY_FOUR(X, 00) HALATION_SIXTY_FOUR(X, 01)
+#define HALATION_CODES(X) HALATION_SIXTY_FOUR(X, 00) HALATION_SIXTY_FOUR(X, 01) HALATION_EIGHT(X, 020)
 #define HALATION_ADDRESS(n) &&handler_##n,
 #define HALATION_HANDLER(n)                          \
   handler_##n:                                       \

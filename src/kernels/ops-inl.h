@@ -25,9 +25,18 @@ HWY_INLINE VW scramble(VW word) {
   return word ^ hn::ShiftRight<16>(word);
 }
 
-HWY_INLINE VF hashed(VF a, VF b) {
-  const VW word = scramble(plain_bits(a) + scramble(plain_bits(b) + hn::Set(Words(), 0x9E3779B9U)));
+/// The top 24 bits, as a number from 0 up to 1.
+HWY_INLINE VF fraction_of(VW word) {
   return hn::ConvertTo(Floats(), hn::BitCast(Ints(), hn::ShiftRight<8>(word))) * splat(0x1p-24F);
+}
+
+HWY_INLINE VF hashed(VF a, VF b) {
+  return fraction_of(scramble(plain_bits(a) + scramble(plain_bits(b) + hn::Set(Words(), 0x9E3779B9U))));
+}
+
+/// Dietzfelbinger's multiply-shift: the top of a product with a random odd number.
+HWY_INLINE VF crossed(VF a, VF b) {
+  return fraction_of(hn::BitCast(Words(), a) * (hn::BitCast(Words(), b) | hn::Set(Words(), 1)));
 }
 
 /// The power 5/12 is the square of a fourth root, over that root's cube root.
@@ -70,6 +79,7 @@ HWY_INLINE VF apply(VF a, VF b, VF c) {
   if constexpr (op == Op::less_equal) return hn::IfThenElseZero(a <= b, splat(1));
   if constexpr (op == Op::equal) return hn::IfThenElseZero(a == b, splat(1));
   if constexpr (op == Op::hash) return hashed(a, b);
+  if constexpr (op == Op::cross_hashes) return crossed(a, b);
   if constexpr (op == Op::mul_add) return a * b + c;
   if constexpr (op == Op::mix) return a + (b - a) * c;
   if constexpr (op == Op::select) return hn::IfThenElse(a == splat(0), c, b);

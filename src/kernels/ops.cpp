@@ -14,10 +14,10 @@ float evaluate(Op op, float a, float b, float c) {
 }
 
 std::string_view name_of(Op op) {
-  constexpr std::string_view names[] = {"copy",       "abs",   "floor", "fract",      "saturate",  "square",
-                                        "sqrt",       "exp2",  "log2",  "to_display", "sin_turns", "add",
-                                        "sub",        "mul",   "div",   "min",        "max",       "less",
-                                        "less_equal", "equal", "hash",  "mul_add",    "mix",       "select"};
+  constexpr std::string_view names[] = {
+      "copy",       "abs",       "floor", "fract",        "saturate", "square", "sqrt",  "exp2", "log2",
+      "to_display", "sin_turns", "add",   "sub",          "mul",      "div",    "min",   "max",  "less",
+      "less_equal", "equal",     "hash",  "cross_hashes", "mul_add",  "mix",    "select"};
   static_assert(std::size(names) == std::size_t(Op::select) + 1);
   return names[std::size_t(op)];
 }

@@ -29,7 +29,8 @@ enum class Op : std::uint8_t {
   less,
   less_equal,
   equal,
-  hash,  ///< Evenly spread over [0, 1), from the operands' bits.
+  hash,          ///< Evenly spread over [0, 1), from the operands' bits.
+  cross_hashes,  ///< The same for a quarter of the work, if both operands are hashes already.
   // Three.
   mul_add,  ///< a * b + c, rounded twice.
   mix,      ///< a + (b - a) * c

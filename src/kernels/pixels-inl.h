@@ -73,14 +73,16 @@ HWY_INLINE void store_triples(VI words, const std::uint8_t* order, std::uint8_t*
                 to);
 }
 
+/// A NaN offset gives black.
 HWY_INLINE void offset_triples(const std::uint8_t* from, VF offset, std::uint8_t* to) {
-  const auto levels = [&](VF part) HWY_ATTR {
-    return hn::TableLookupBytes(hn::BitCast(Bytes(), level(part, splat(255))),
-                                hn::LoadDup128(Bytes(), triple_bytes));
-  };
-  store_twelves(hn::SaturatedSub(hn::SaturatedAdd(load_twelves(Bytes(), from), levels(offset)),
-                                 levels(hn::Neg(offset))),
-                Bytes(), to);
+  // Whole levels, whose second byte is their sign.
+  const auto levels =
+      hn::BitCast(Bytes(), hn::Min(hn::Max(offset, splat(-1)), splat(1)) * splat(255) + splat(rounder));
+  const auto order = hn::LoadDup128(Bytes(), triple_bytes);
+  const auto low = hn::TableLookupBytes(levels, order);
+  const auto rise = hn::AndNot(hn::TableLookupBytes(levels, order + hn::Set(Bytes(), 1)), low);
+  store_twelves(hn::SaturatedSub(hn::SaturatedAdd(load_twelves(Bytes(), from), rise), rise - low), Bytes(),
+                to);
 }
 
 /// The first sample of each of a vector's pixels. It reads up to two vectors of pixels.

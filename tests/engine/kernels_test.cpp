@@ -41,6 +41,7 @@ double by_definition(Op op, double a, double b, double c) {
                             double(a <= b),
                             double(a == b),
                             NAN,
+                            NAN,
                             a * b + c,
                             a + (b - a) * c,
                             a != 0 ? b : c};
@@ -72,7 +73,7 @@ std::vector<Op> all_ops() {
 
 TEST_CASE("each operation matches its definition, with any operands as scalars") {
   for (const Op op : all_ops()) {
-    if (op == Op::hash) continue;
+    if (op == Op::hash || op == Op::cross_hashes) continue;
     const float low = op == Op::sqrt || op == Op::log2 ? 1e-6F : -8;
     const std::array in = {random_floats(512, low, 8, 1), random_floats(512, -2, 2, 2),
                            random_floats(512, -1, 1, 3)};

@@ -71,6 +71,7 @@ TEST_CASE("the 8-bit shortcuts give what floats give, rounded") {
                                      {"gaussian_blur:sigma=2.7", "8-bit blur"},
                                      {"grain:amount=0.7", "pack_offset"},
                                      {"expression:rgb=source + (uv.x - 0.5) * 9", "pack_offset"},
+                                     {"expression:rgb=source + sqrt(uv.x - uv.y)", "pack_offset"},
                                      {"luminance", "pack_grey"}}) {
     CAPTURE(filter);
     const LookRequest request = {.filters = {filter}};

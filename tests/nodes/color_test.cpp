@@ -126,6 +126,35 @@ TEST_CASE("procedural grain is seeded, even, and new every frame") {
   CHECK(pixel(coarse, 4, 4)[0] != pixel(coarse, 4, 4)[2]);
 }
 
+TEST_CASE("grain is white noise: no row, column, neighbour or frame tells of another") {
+  const Frame source = flat({400, 400}, grey(0));
+  const auto frame = [&](int number) {
+    return through("grain:amount=1:color=true", source, {}, {number, 0});
+  };
+  const Frame first = frame(0);
+  const Frame second = frame(1);
+  // Even noise from -1 to 1 has a variance of 1/3. The limits are five standard deviations.
+  const auto mean_of = [](int count, const std::function<double(int)>& value) {
+    double sum = 0;
+    for (int i = 0; i < count; ++i) sum += value(i);
+    return sum / count;
+  };
+  for (int line = 0; line < 400; ++line) {
+    REQUIRE(std::abs(mean_of(400, [&](int i) { return pixel(first, i, line)[0]; })) < 0.145);
+    REQUIRE(std::abs(mean_of(400, [&](int i) { return pixel(first, line, i)[0]; })) < 0.145);
+  }
+  const auto correlation = [&](const Frame& other, int dx, int dy, int channel) {
+    return 3 * mean_of(390 * 390, [&](int i) {
+             return pixel(first, i % 390, i / 390)[0] * pixel(other, i % 390 + dx, i / 390 + dy)[channel];
+           });
+  };
+  CHECK(correlation(first, 0, 0, 0) == Approx(1).margin(0.013));
+  CHECK(std::abs(correlation(first, 0, 0, 1)) < 0.013);
+  CHECK(std::abs(correlation(second, 0, 0, 0)) < 0.013);
+  for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {1, 1}, {2, 0}, {0, 2}, {8, 0}})
+    CHECK(std::abs(correlation(first, dx, dy, 0)) < 0.013);
+}
+
 TEST_CASE("grain from a texture tiles and multiplies") {
   const Frame noise = random_frame({8, 8}, floats, 2);
   const Frame result =

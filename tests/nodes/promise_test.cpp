@@ -113,7 +113,9 @@ TEST_CASE("nor do they for YUV frames") {
 
 TEST_CASE("nor for the 8-bit shortcuts") {
   const Scene scene({401, 131}, PixelFormat::rgb());
-  for (const char* filter : {"gaussian_blur:sigma=2", "grain", "luminance"}) {
+  for (const char* filter :
+       {"gaussian_blur:sigma=2", "grain", "luminance", "expression:rgb=source + sqrt(uv.x - uv.y)",
+        "radial_blur", "directional_blur:angle=20"}) {
     check_promise(Look({.filters = {filter}}), scene, PixelFormat::rgb());
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/resample.h"
 #include "kernels/sums.h"
 
 namespace halation {
@@ -25,7 +26,7 @@ class TallFilter final : public Stage {
     size = from.size;
     precision = from.precision;
     cost = static_cast<float>(weights.size());
-    rows_at_once = 128;
+    rows_at_once = std::clamp((size.height + 7) / 8, 2, 256);
     inputs = {{.plane = source, .whole = true}};
     scratch_bytes = (2 * rows_at_once + sum_.size()) * row_bytes_ + block_floats * sizeof(float);
   }
@@ -53,6 +54,9 @@ class TallFilter final : public Stage {
 }  // namespace
 
 Channel filter_tall(Graph& graph, const Channel& channel, const std::vector<float>& weights) {
+  constexpr int widest_bytes = 256;
+  if (channel.size.width * sample_bytes(channel.precision) > widest_bytes)
+    return filter_down(graph, channel, AxisMap::convolution(channel.size.height, weights));
   auto stage = std::make_unique<TallFilter>(plane_of(graph, channel), channel, weights);
   return channel.with(graph.read(graph.add_stage(std::move(stage))));
 }

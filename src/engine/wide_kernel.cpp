@@ -149,10 +149,7 @@ Channel WideKernel::apply_corrections(Graph& graph, const Channel& channel, Axis
   for (int i = 0; i < halvings; ++i) coarse = filter_down(graph, coarse, halving(coarse.size.height));
   Value sum = 0;
   for (const Separable& weights : corrections_[coarse_axis]) {
-    const Channel columns =
-        coarse_axis == across
-            ? filter_tall(graph, coarse, weights[down])
-            : filter_down(graph, coarse, AxisMap::convolution(coarse.size.height, weights[down]));
+    const Channel columns = filter_tall(graph, coarse, weights[down]);
     std::vector<Tap> row;
     for (int dx = -int(weights[across].size() / 2); const float weight : weights[across])
       row.push_back({0, dx++, weight});

@@ -64,7 +64,8 @@ TEST_CASE_METHOD(Studio, "an output that cannot be written harms nothing") {
   CHECK(read("out/a.png") == "precious");
 }
 
-TEST_CASE_METHOD(Studio, "a size past the limit is refused, and lack of memory is a clear error") {
+TEST_CASE_METHOD(Studio, "a size past the limit is refused, and lack of memory is a clear error",
+                 "[memory]") {
   put_noise("in/a.png");
   write("in/huge.ppm", "P6 60000 60000 255 abc");
   const std::string capped =

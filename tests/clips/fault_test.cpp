@@ -135,7 +135,7 @@ TEST_CASE_METHOD(Studio, "stills work without the FFmpeg module, and clips say t
 }
 
 #ifndef __SANITIZE_ADDRESS__
-TEST_CASE_METHOD(Studio, "memory does not grow with a clip's length") {
+TEST_CASE_METHOD(Studio, "memory does not grow with a clip's length", "[memory]") {
   ffmpeg(moving(30, "10", "96x64") + tone(30) + "-preset ultrafast -c:a ac3 short.mkv");
   ffmpeg("-stream_loop 9 -i short.mkv -c copy long.mkv");
   const auto peak = [&](const std::string& file) {

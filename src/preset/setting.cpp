@@ -94,7 +94,7 @@ std::string setting_text(const Json& value, const Parameter& parameter, const st
 }
 
 const Parameter& find_parameter(const std::vector<Parameter>& parameters, const std::string& name,
-                                const std::string& place) {
+                                std::string_view place) {
   std::vector<std::string> names;
   for (const Parameter& parameter : parameters) {
     if (parameter.name == name) return parameter;

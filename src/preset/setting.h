@@ -36,6 +36,6 @@ std::string setting_text(const Json& value, const Parameter& parameter, const st
 
 /// Throws UsageError with the nearest name, after `place`.
 const Parameter& find_parameter(const std::vector<Parameter>& parameters, const std::string& name,
-                                const std::string& place);
+                                std::string_view place);
 
 }  // namespace halation

@@ -80,7 +80,7 @@ TEST_CASE("FFmpeg's files are read by their content, and refused when cut short"
   // How well a palette fits is FFmpeg's affair, so such files are held to FFmpeg's own reading of them.
   const bool has_palette = test.arguments.find("palette") != std::string::npos;
   const Frame expected =
-      has_palette ? decoded(ffmpeg(scratch, test.name, "-pix_fmt rgb24", "read.png")) : source;
+      has_palette ? decoded(ffmpeg(scratch, test.name, "-frames:v 1 -pix_fmt rgb24", "read.png")) : source;
   CHECK(worst_difference(still.frame, expected) <= test.tolerance);
   check_damage(file);
 }

@@ -68,7 +68,7 @@ bool is_masked(const Graph& graph, NodeId id) {
 /// A weighted sum of rows of fixed-point planes, at twice the speed of a program's.
 class PlaneSum final : public Stage {
  public:
-  PlaneSum(const Graph& graph, const std::vector<Part>& parts, Size result) : graph_(graph) {
+  PlaneSum(const Graph& graph, const std::vector<Part>& parts, Size result) {
     size = result;
     precision = Precision::fixed;
     cost = static_cast<float>(parts.size());
@@ -76,7 +76,8 @@ class PlaneSum final : public Stage {
     int period = 1;
     for (const Part& part : parts) {
       const Node& read = graph.node(part.node);
-      terms.push_back({add_row(read), read.dx});
+      add_input({read.subject, std::abs(read.dx)});
+      terms.push_back({index_of({read.subject, {read.dy, graph.row_map(read)}}), read.dx});
       if (part.is_tap) period = std::min(std::lcm(period, graph.row_map(read)->period()), size.height);
     }
     for (int y = 0; y < period; ++y) {
@@ -92,9 +93,9 @@ class PlaneSum final : public Stage {
 
   RowRange rows_read(std::size_t index, int y) const override {
     RowRange range = {INT_MAX, INT_MIN};
-    for (const Node& read : rows_) {
-      if (read.subject != inputs[index].plane) continue;
-      range = {std::min(range.first, row_of(read, y)), std::max(range.last, row_of(read, y))};
+    for (const auto& [plane, row] : rows_) {
+      if (plane != inputs[index].plane) continue;
+      range = {std::min(range.first, row.of(y)), std::max(range.last, row.of(y))};
     }
     return range;
   }
@@ -102,28 +103,27 @@ class PlaneSum final : public Stage {
   void run(const StageContext& context, int y) const override {
     auto* const starts = reinterpret_cast<const void**>(context.scratch);
     for (std::size_t i = 0; i < rows_.size(); ++i)
-      starts[i] = context.planes[rows_[i].subject].row(row_of(rows_[i], y));
+      starts[i] = context.planes[rows_[i].first].row(rows_[i].second.of(y));
     sums_[y % sums_.size()].run(starts, 0, context.planes[outputs[0]].row(y), size.width);
   }
 
   std::string describe() const override { return fmt::format("sum, {} terms", sums_.front().size()); }
 
+  bool does_the_same(const Stage& other) const override {
+    const auto* sum = dynamic_cast<const PlaneSum*>(&other);
+    return sum != nullptr && sum->rows_ == rows_ && sum->sums_ == sums_;
+  }
+
  private:
-  int add_row(Node read) {
-    auto input = std::ranges::find(inputs, read.subject, &Input::plane);
-    if (input == inputs.end()) input = inputs.insert(input, {read.subject});
-    input->reach = std::max(input->reach, std::abs(std::exchange(read.dx, 0)));
-    auto row = std::ranges::find(rows_, read);
-    if (row == rows_.end()) row = rows_.insert(row, read);
-    return static_cast<int>(row - rows_.begin());
+  using Row = std::pair<PlaneId, RowChoice>;
+
+  int index_of(const Row& row) {
+    auto known = std::ranges::find(rows_, row);
+    if (known == rows_.end()) known = rows_.insert(known, row);
+    return static_cast<int>(known - rows_.begin());
   }
 
-  int row_of(const Node& read, int y) const {
-    return (read.map < 0 ? y : graph_.row_map(read)->first_of(y)) + read.dy;
-  }
-
-  const Graph& graph_;
-  std::vector<Node> rows_;
+  std::vector<Row> rows_;
   std::vector<WeightedSum> sums_;  ///< For each row of a period.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -152,7 +153,7 @@ class Graph {
   std::vector<std::unique_ptr<Stage>> stages_;
   std::vector<SourceChannel> channels_;
   std::vector<Table> tables_;
-  std::vector<AxisMap> row_maps_;
+  std::deque<AxisMap> row_maps_;  ///< Stages point into it while it grows.
   std::map<NodeId, float> settled_;
 };
 

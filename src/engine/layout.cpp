@@ -15,8 +15,8 @@ Layout::Buffer buffer_at(const Plan& plan, PlaneId plane, int rows, std::size_t 
   const Plane& held = plan.graph->planes()[plane];
   const auto floats = [&](int samples) { return (samples * sample_bytes(held.precision) + 3) / 4; };
   const int margin = round_up(floats(plan.reach[plane]), line_floats);
-  // An odd number of cache lines, so that the rows of a column do not compete for one cache set.
   const int length = std::max(floats(round_up(held.size.width)), floats(held.size.width) + margin);
+  // An odd number of cache lines, so that the rows of a column do not compete for one cache set.
   const int stride = (margin + round_up(length, line_floats)) | line_floats;
   return {plane, {nullptr, stride, rows, held.size, held.precision}, start + margin};
 }

@@ -28,14 +28,6 @@ class Program final : public Stage {
  private:
   class Compiler;
 
-  /// Which row of a plane a pixel's own row stands for.
-  struct RowChoice {
-    int dy = 0;
-    const AxisMap* map = nullptr;
-
-    int of(int y) const { return (map != nullptr ? map->first_of(y) : y) + dy; }
-  };
-
   /// How to fill one of the machine's slots for a row.
   struct Place {
     enum class Kind : std::uint8_t {

@@ -117,15 +117,9 @@ class Program::Compiler {
   }
 
   void add_input(const Stage::Input& input, RowChoice row) {
-    auto& inputs = program_.inputs;
-    std::size_t i = 0;
-    while (i < inputs.size() && inputs[i].plane != input.plane) ++i;
-    if (i == inputs.size()) {
-      inputs.push_back(input);
-      program_.rows_chosen_.emplace_back();
-    }
-    inputs[i] = {input.plane, std::max(inputs[i].reach, input.reach), inputs[i].whole || input.whole};
-    program_.rows_chosen_[i].push_back(row);
+    const std::size_t index = program_.add_input(input);
+    program_.rows_chosen_.resize(program_.inputs.size());
+    program_.rows_chosen_[index].push_back(row);
   }
 
   int hoist(NodeId id, Hoisted& hoisted, Place::Kind kind) {

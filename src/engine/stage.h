@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,15 @@ struct Clock {
 struct RowRange {
   int first = 0;
   int last = 0;  ///< Included.
+};
+
+/// Which row of a plane a pixel's own row stands for.
+struct RowChoice {
+  int dy = 0;
+  const AxisMap* map = nullptr;
+
+  int of(int y) const { return (map != nullptr ? map->first_of(y) : y) + dy; }
+  bool operator==(const RowChoice&) const = default;
 };
 
 /// One thread's view of a running plan.
@@ -59,6 +69,14 @@ class Stage {
 
   /// The filter that the stage applies along this axis, if that is all it does.
   virtual const AxisMap* filter(Axis /*axis*/) const { return nullptr; }
+
+  /// Adds an input, or widens the one that has its plane. Returns its index.
+  std::size_t add_input(const Input& input) {
+    auto known = std::ranges::find(inputs, input.plane, &Input::plane);
+    if (known == inputs.end()) known = inputs.insert(known, input);
+    *known = {input.plane, std::max(known->reach, input.reach), known->whole || input.whole};
+    return known - inputs.begin();
+  }
 
   Size size;
   std::vector<Input> inputs;

@@ -46,6 +46,11 @@ class TallFilter final : public Stage {
 
   std::string describe() const override { return fmt::format("column filter, {} taps", sum_.size()); }
 
+  bool does_the_same(const Stage& other) const override {
+    const auto* filter = dynamic_cast<const TallFilter*>(&other);
+    return filter != nullptr && filter->sum_ == sum_;
+  }
+
  private:
   int row_bytes_;
   WeightedSum sum_;

@@ -25,18 +25,23 @@ class WeightedSum {
   /// out[i] = sum of weight * starts[run][offset + shift + i].
   void run(const void* const* starts, int offset, void* out, int count) const;
   std::size_t size() const { return steps_.size(); }
+  bool operator==(const WeightedSum&) const = default;
 
   /// Weights are held as the 32 bits that, repeated, fill a vector with them.
   struct Step {
     std::int32_t run;
     std::int32_t shift;
     std::uint32_t weight;
+
+    bool operator==(const Step&) const = default;
   };
   /// Each fixed-point product is rounded, so many faint terms would lose dark colours. They are added in
   /// groups with their weights scaled up, and `gain` scales each group back down.
   struct Group {
     std::uint32_t end;
     std::uint32_t gain;
+
+    bool operator==(const Group&) const = default;
   };
 
  private:

@@ -22,14 +22,14 @@ Picture lower(NodeContext& node) {
     return mix(inner, expanded(graph, gaussian_blurred(graph, channel, softest)), saturate(level - 1));
   };
   const Value here = strength(graph.x(), graph.y());
-  return filtered(node.input, node.size, [&](const Channel& channel) {
-    const Channel sharp = node.input.alpha.is_constant() ? compacted(graph, channel) : channel;
+  return blurred(graph, node.input, [&](const Channel& sharp) -> Channel {
     if (sigma / 2 < least_sigma_to_halve)
-      return mix(sharp.value, outer(sharp, here, sigma / 2, sigma), saturate(here));
+      return {mix(sharp.value, outer(sharp, here, sigma / 2, sigma), saturate(here)), node.size};
     const Channel half = halved(graph, sharp);
     const Value there = strength(graph.x() * 2 - 2, graph.y() * 2 - 2);
     const Value soft = outer(half, there, sigma_when_halved(sigma / 2), sigma_when_halved(sigma));
-    return mix(sharp.value, expanded(graph, doubled(graph, half.with(soft), node.size)), saturate(here));
+    return {mix(sharp.value, expanded(graph, doubled(graph, half.with(soft), node.size)), saturate(here)),
+            node.size};
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "support/catch.h"
 #include "support/looks.h"
+#include "support/scratch.h"
 
 namespace halation::test {
 namespace {
@@ -32,6 +33,21 @@ TEST_CASE("channels that nothing reads are not filtered") {
   CHECK(count(plan_of({.filters = {"gaussian_blur:sigma=2", "expression:rgb=source * vec3(1, 0, 0)"}}),
               "column filter") == 1);
   CHECK(count(plan_of({.filters = {"luminance", "gaussian_blur:sigma=2"}}), "column filter") == 1);
+}
+
+TEST_CASE("equal blurs are computed once") {
+  const auto stages = [](const std::string& type, const std::string& formula) {
+    const Scratch scratch;
+    const std::string preset = fmt::format(
+        R"({{"version": 1, "nodes": [{{"id": "a", "type": "{0}"}}, {{"id": "b", "type": "{0}", "in": "source"}},
+            {{"type": "expression", "rgb": "{1}"}}]}})",
+        type, formula);
+    return count(plan_of({.preset = scratch.write("twice.json", preset).string()}), "<-");
+  };
+  for (const char* type : {"gaussian_blur", "radial_blur", "edge_blur"}) {
+    CAPTURE(type);
+    CHECK(stages(type, "a * b") == stages(type, "a * a"));
+  }
 }
 
 TEST_CASE("a shifted sample streams, and only a warp keeps whole planes") {

@@ -102,7 +102,7 @@ TEST_CASE("every PNG layout, filter and interlacing is read exactly on every SIM
                                                  {4, 2, 16},
                                                  {6, 4, 8},
                                                  {6, 4, 16}}));
-  const Size size = GENERATE(Size{1, 1}, Size{3, 2}, Size{21, 19});
+  const Size size = GENERATE(Size{1, 1}, Size{3, 2}, Size{21, 19}, Size{2, 70});
   const bool interlaced = GENERATE(false, true);
   const bool keyed = layout.channels % 2 == 1 && GENERATE(false, true);
   CAPTURE(layout.color_type, layout.depth, size.width, interlaced, keyed);

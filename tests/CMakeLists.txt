@@ -6,6 +6,10 @@ target_include_directories(halation_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_D
 target_compile_definitions(halation_test_support PUBLIC HALATION_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                         HALATION_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(halation_test_support PUBLIC halation_image Catch2::Catch2)
+if(HALATION_SANITIZE)
+  # A sanitizer's own memory can be neither capped nor told from the program's.
+  target_compile_definitions(halation_test_support PUBLIC HALATION_SANITIZED)
+endif()
 # Tests spend their time in the product, so optimising them only slows the build.
 target_compile_options(halation_test_support PUBLIC -O0)
 set_source_files_properties(support/frames.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -11,7 +11,7 @@ using namespace halation::test;
 namespace {
 
 // A sanitizer reserves terabytes of address space, so it cannot start under a cap.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef HALATION_SANITIZED
 constexpr bool can_cap_memory = false;
 #else
 constexpr bool can_cap_memory = true;
@@ -64,8 +64,7 @@ TEST_CASE_METHOD(Studio, "an output that cannot be written harms nothing") {
   CHECK(read("out/a.png") == "precious");
 }
 
-TEST_CASE_METHOD(Studio, "a size past the limit is refused, and lack of memory is a clear error",
-                 "[memory]") {
+TEST_CASE_METHOD(Studio, "a size past the limit is refused, and lack of memory is a clear error") {
   put_noise("in/a.png");
   write("in/huge.ppm", "P6 60000 60000 255 abc");
   const std::string capped =

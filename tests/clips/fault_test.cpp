@@ -134,8 +134,8 @@ TEST_CASE_METHOD(Studio, "stills work without the FFmpeg module, and clips say t
   CHECK_THAT(refused("./alone render in.mp4 -o out.mp4", 3), mentions("libhalation_ffmpeg.so"));
 }
 
-#ifndef __SANITIZE_ADDRESS__
-TEST_CASE_METHOD(Studio, "memory does not grow with a clip's length", "[memory]") {
+#ifndef HALATION_SANITIZED
+TEST_CASE_METHOD(Studio, "memory does not grow with a clip's length") {
   ffmpeg(moving(30, "10", "96x64") + tone(30) + "-preset ultrafast -c:a ac3 short.mkv");
   ffmpeg("-stream_loop 9 -i short.mkv -c copy long.mkv");
   const auto peak = [&](const std::string& file) {
